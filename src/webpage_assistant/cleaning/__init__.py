@@ -1,0 +1,1 @@
+"""From the bytes of a web page to its main content as Markdown. Starts in `cleaner`."""

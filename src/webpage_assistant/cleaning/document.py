@@ -1,0 +1,155 @@
+"""A parsed page as flat arrays, so that later stages ask numpy instead of walking a tree.
+
+Elements are numbered in page order, from a root of our own at 0. Each has two *events*, its
+start and its end, also numbered in page order; `pieces[event]` is the text that follows one.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from webpage_assistant.cleaning.pacing import Checkpoint, paced
+
+Flags = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+Numbers = NDArray[np.floating[Any]]
+
+
+@dataclass(frozen=True)
+class Document:
+    checkpoint: Checkpoint
+    # Elements with the same tag and class are of one kind, and a test of either runs once a kind.
+    kinds: list[tuple[str, str]]
+    kind: Indices
+    attributes: list[Mapping[str, str]]
+    telling: list[int]  # The elements that have one of the TELLING_ATTRIBUTES.
+    parent: Indices
+    depth: Indices
+    opens: Indices
+    closes: Indices
+    after: Indices  # The first element that is not a descendant.
+    subject: Indices  # By event: the element that starts or ends.
+    owner: Indices  # By event: the element that directly holds the piece.
+    pieces: list[str]
+    stream_fallbacks: list[tuple[int, int]]  # Event ranges that React replaces as content arrives.
+
+    def __len__(self) -> int:
+        return len(self.attributes)
+
+    def tag(self, element: int) -> str:
+        return self.kinds[self.kind.item(element)][0]
+
+    def name(self, element: int) -> str:
+        """Class and id, in lower case."""
+        return f"{self.kinds[self.kind.item(element)][1]} {self.attributes[element].get('id', '')[:100]}".lower()
+
+    def text(self, element: int) -> str:
+        return "".join(self.pieces[self.opens[element] : self.closes[element]])
+
+    def opening_text(self, element: int, limit: int = 300) -> str:
+        """The start of an element's text, at a cost that does not grow with the element."""
+        start = self.opens[element]
+        pieces = self.pieces[start : min(self.closes[element], start + 60)]
+        return "".join([piece[:limit] for piece in pieces]).strip()[:limit]
+
+    def tagged(self, *tags: str) -> Flags:
+        numbers, by_element = self._tag_numbers
+        wanted = np.zeros(len(numbers), bool)
+        wanted[[numbers[tag] for tag in tags if tag in numbers]] = True
+        return wanted[by_element]
+
+    def classed(self, test: Callable[[str], object]) -> Flags:
+        """The elements whose lower-cased class attribute passes a test."""
+        classes = paced(self._lowered_classes, self.checkpoint)
+        return np.array([bool(name and test(name)) for name in classes])[self.kind]
+
+    def named(self, test: Callable[[str], object]) -> Flags:
+        """The elements whose lower-cased class or id passes a test."""
+        found = self.classed(test)
+        found[[element for element, name in paced(self.ids, self.checkpoint) if test(name.lower())]] = True
+        return found
+
+    def with_role(self, roles: Collection[str]) -> Flags:
+        return self.flags([at for at, role in paced(self._roles, self.checkpoint) if role in roles])
+
+    def values_of(self, attribute: str) -> list[tuple[int, str]]:
+        """Every element that has one of the TELLING_ATTRIBUTES, with its value."""
+        attributes = self.attributes
+        telling = paced(self.telling, self.checkpoint, 2048)
+        return [(at, attributes[at][attribute]) for at in telling if attribute in attributes[at]]
+
+    def flags(self, elements: list[int] | Indices) -> Flags:
+        chosen = np.zeros(len(self), bool)
+        chosen[elements] = True
+        return chosen
+
+    def each(self, chosen: Flags) -> Iterator[int]:
+        return paced(np.flatnonzero(chosen).tolist(), self.checkpoint, 64)
+
+    def within(self, chosen: Flags) -> Flags:
+        """The chosen elements and their descendants."""
+        reach = np.maximum.accumulate(self.after * chosen)
+        return reach > np.arange(len(self))
+
+    def holding(self, chosen: Flags) -> Flags:
+        """The chosen elements and their ancestors."""
+        return self.subtree_sum(chosen) > 0
+
+    def subtree_sum(self, values: NDArray[Any]) -> NDArray[Any]:
+        return range_sums(values, np.arange(len(self)), self.after)
+
+    def path_sum(self, values: NDArray[Any]) -> Numbers:
+        """By element: the sum of its own value and its ancestors'."""
+        ending = np.bincount(self.after, values, len(self) + 1)[:-1]
+        return np.cumsum(values - ending)
+
+    def nearest(self, chosen: Flags) -> Indices:
+        """By element: the closest chosen one among itself and its ancestors, or the root."""
+        found: Indices = np.where(chosen, np.arange(len(self)), self.parent)
+        for _ in range(self.doublings if chosen.any() else 0):
+            found = found[found]
+        return found * chosen[found]
+
+    @cached_property
+    def doublings(self) -> int:
+        """How often a step towards the root must double to reach it from anywhere."""
+        return int(self.depth.max()).bit_length()
+
+    @cached_property
+    def ids(self) -> list[tuple[int, str]]:
+        return [(at, name[:200]) for at, name in paced(self.values_of("id"), self.checkpoint, 2048)]
+
+    @cached_property
+    def piece_sizes(self) -> Indices:
+        stripped = map(str.strip, paced(self.pieces, self.checkpoint, 4096))
+        return np.fromiter(map(len, stripped), np.intp, len(self.pieces))
+
+    @cached_property
+    def text_sizes(self) -> Indices:
+        """By element: the characters in it, seen or not."""
+        return range_sums(self.piece_sizes, self.opens, self.closes)
+
+    @cached_property
+    def _roles(self) -> list[tuple[int, str]]:
+        return self.values_of("role")
+
+    @cached_property
+    def _lowered_classes(self) -> list[str]:
+        return [name.lower() for _, name in paced(self.kinds, self.checkpoint, 2048)]
+
+    @cached_property
+    def _tag_numbers(self) -> tuple[dict[str, int], Indices]:
+        numbers: dict[str, int] = {}
+        kinds = paced(self.kinds, self.checkpoint, 2048)
+        return numbers, np.array([numbers.setdefault(tag, len(numbers)) for tag, _ in kinds])[self.kind]
+
+
+def range_sums(values: NDArray[Any], starts: Indices, ends: Indices) -> NDArray[Any]:
+    totals = np.zeros(len(values) + 1, float if values.dtype.kind == "f" else np.intp)
+    np.cumsum(values, out=totals[1:])
+    sums: NDArray[Any] = totals[ends] - totals[starts]
+    return sums

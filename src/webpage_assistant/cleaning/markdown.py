@@ -1,0 +1,162 @@
+"""The kept blocks as Markdown."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from webpage_assistant.cleaning.blocks import LINE_BREAK, BlockForm, Blocks
+from webpage_assistant.cleaning.characters import strip_invisible
+from webpage_assistant.cleaning.document import Flags, Indices
+from webpage_assistant.cleaning.escaping import backticks_around, escape_line_start
+from webpage_assistant.cleaning.hyperlinks import LinkTargets
+from webpage_assistant.cleaning.inline import InlineWriter
+from webpage_assistant.cleaning.pacing import paced, rewrite_paced
+from webpage_assistant.cleaning.tables import TableWriter
+from webpage_assistant.cleaning.vocabulary import CODE_LANGUAGE_CLASS
+
+_MAX_LIST_DEPTH = 8
+_MAX_QUOTE_DEPTH = 3
+_MAX_BULLET_BLOCKS = 4  # An item with more of its own is a card or a post, laid out as a list.
+_MAX_TERM_CHARACTERS = 80
+
+
+class MarkdownWriter:
+    def __init__(self, blocks: Blocks, targets: LinkTargets) -> None:
+        document = self._document = blocks.document
+        self._blocks = blocks
+        self._inline = InlineWriter(blocks, targets)
+        self._tables = TableWriter(blocks, self._inline) if (blocks.form == BlockForm.TABLE).any() else None
+        self._ends_code_line = document.tagged("div", "p", "tr", "li")[document.subject]
+        items = document.tagged("li")
+        self._numbers = self._number_items(items)
+        own_blocks = np.bincount(document.nearest(items)[blocks.container], minlength=len(document))
+        items &= (own_blocks <= _MAX_BULLET_BLOCKS) | document.tagged("ol")[document.parent]
+        self._item = document.nearest(items)
+        self._open_items: list[tuple[int, str]] = []  # Each with the indentation of its content.
+        self._marked_items: set[int] = set()
+
+    def write(self, kept: Flags) -> Iterator[tuple[int, str, str]]:
+        """Each block that has text: its number, what parts it from the one before, and its Markdown."""
+        blocks, document = self._blocks, self._document
+        quotes = np.minimum(document.path_sum(document.tagged("blockquote") * 1.0), _MAX_QUOTE_DEPTH)
+        container = blocks.container
+        term, meaning = (document.nearest(document.tagged(tag))[container] for tag in ("dt", "dd"))
+        is_term = (term > 0) & (blocks.size <= _MAX_TERM_CHARACTERS) & (blocks.form == BlockForm.PROSE)
+        is_meaning = (meaning == document.after[np.roll(term, 1)]) & np.roll(is_term, 1)
+        columns = (blocks.start, blocks.end, container, blocks.form, self._item[container], is_meaning)
+        table = np.column_stack((np.arange(len(blocks)), *columns, quotes[container].astype(np.intp)))[kept]
+        previous, previous_text = -2, ""
+        for row in paced(table, document.checkpoint, 16):
+            block, start, end, element, form, item, defines, quote_depth = row.tolist()
+            gap = "\n\n"
+            if form != BlockForm.PROSE:
+                text = self._whole(form, element, start, end)
+                self._open_items.clear()
+            elif text := self._inline.write(start, end):
+                lines = (
+                    list(map(escape_line_start, paced(text.split("\n"), document.checkpoint)))
+                    if "\n" in text
+                    else [escape_line_start(text)]
+                )
+                if defines and previous == block - 1:
+                    gap, text = " " if previous_text.endswith((":", "：")) else ": ", " ".join(lines)
+                    gap = "\\" + gap if previous_text.endswith(("]", "\\")) else gap
+                else:
+                    gap, text = self._paragraph(lines, item, "> " * quote_depth)
+            if text:
+                yield block, gap, text
+                previous, previous_text = block, text
+
+    def _whole(self, form: int, element: int, start: int, end: int) -> str:
+        if form == BlockForm.CODE:
+            return self._listing(element, start, end)
+        if form == BlockForm.TABLE and self._tables:
+            return self._tables.write(element)
+        text = self._inline.write(start, end).replace("\n", " ").removesuffix("¶").removesuffix(" #").strip()
+        if not text.strip("#"):
+            return ""
+        closing_run = len(text.rstrip("#"))
+        if text[closing_run - 1] == " ":
+            text = f"{text[:closing_run]}\\{text[closing_run:]}"
+        return f"{'#' * int(self._document.tag(element)[1])} {text}"
+
+    def _paragraph(self, lines: list[str], item: int, quote: str) -> tuple[str, str]:
+        open_items = self._open_items
+        follows_item = bool(open_items)
+        while open_items and not open_items[-1][0] <= item < self._document.after[open_items[-1][0]]:
+            open_items.pop()
+        indent = first_indent = open_items[-1][1] if open_items else ""
+        gap = "\n\n"
+        if item and item not in self._marked_items:
+            self._marked_items.add(item)
+            marker = f"{self._numbers[item]}. " if item in self._numbers else "- "
+            first_indent, indent = indent + marker, indent + " " * len(marker)
+            if len(open_items) < _MAX_LIST_DEPTH:
+                open_items.append((item, indent))
+            gap = "\n" if follows_item else gap
+        elif open_items and open_items[-1][0] == item:
+            gap = "\n"
+        return gap, quote + first_indent + f"\n{quote}{indent}".join(lines)
+
+    def _number_items(self, items: Flags) -> dict[int, int]:
+        document = self._document
+        numbers: dict[int, int] = {}
+        upcoming: dict[int, str] = {}
+        for item in document.each(items & document.tagged("ol")[document.parent] & ~self._blocks.unseen):
+            parent = int(document.parent[item])
+            stated = document.attributes[item].get("value") or upcoming.get(parent)
+            stated = (stated or document.attributes[parent].get("start", ""))[:8]
+            numbers[item] = int(stated) if stated.isdecimal() else 1
+            upcoming[parent] = str(
+                numbers[item] + (-1 if "reversed" in document.attributes[parent] and numbers[item] > 1 else 1)
+            )
+        return numbers
+
+    def _listing(self, element: int, start: int, end: int) -> str:
+        document = self._document
+        parts = ["\n"]
+        events = zip(self._blocks.pieces[start:end], self._ends_code_line[start:end].tolist(), strict=True)
+        is_table, line_ended = document.tag(element) == "table", False
+        for event, (piece, ends_line) in paced(enumerate(events, start), document.checkpoint):
+            line_ended |= ends_line
+            if not piece or (is_table and document.tag(document.owner[event]) in ("table", "tbody", "tr")):
+                continue
+            if line_ended and parts[-1][-1] not in ("\n", LINE_BREAK) and piece[0] != "\n":
+                parts.append("\n")
+            parts.append(piece)
+            line_ended = False
+        code = rewrite_paced(_visible_code, "".join(parts), document.checkpoint).rstrip().lstrip("\n")
+        parent = document.parent[element]
+        around = (min(element + 1, document.after[element] - 1), element, parent, document.parent[parent])
+        language = CODE_LANGUAGE_CLASS.search(" ".join(map(document.name, around)))
+        fence = backticks_around(code, 3, document.checkpoint)
+        return code and f"{fence}{language[1] if language else ''}\n{code}\n{fence}"
+
+
+def _visible_code(code: str) -> str:
+    return strip_invisible(code.replace(LINE_BREAK, "\n").replace("\xa0", " "))
+
+
+def locate_anchors(blocks: Blocks, offsets: Indices) -> tuple[tuple[str, int], ...]:
+    """Where each fragment points. `offsets` has each block's place in the Markdown, or -1."""
+    document = blocks.document
+    names = [(element, name) for element, name in paced(document.ids, document.checkpoint, 2048) if name]
+    links = paced(np.flatnonzero(document.tagged("a")).tolist(), document.checkpoint, 2048)
+    names += [
+        (at, document.attributes[at]["name"][:200]) for at in links if "name" in document.attributes[at]
+    ]
+    if not names or not len(blocks):
+        return ()
+    elements = np.array([element for element, _ in names])
+    # The block that an element lies in, or else the next; then the first written one from there.
+    block = np.searchsorted(blocks.end, document.opens[elements], side="right")
+    written = np.append(np.flatnonzero(offsets >= 0), len(blocks))
+    target = written[np.searchsorted(written, block)]
+    is_kept = (target < len(blocks)) & (target < np.maximum(blocks.last[elements], block + 1))
+    order = np.flatnonzero(is_kept)[np.argsort(elements[is_kept], kind="stable")]
+    anchors: dict[str, int] = {}
+    for index, offset in paced(
+        zip(order.tolist(), offsets[target[order]].tolist(), strict=True), document.checkpoint
+    ):
+        anchors.setdefault(names[index][1], offset)
+    return tuple(anchors.items())

@@ -1,0 +1,150 @@
+"""From HTML to a `Document`, within limits.
+
+libxml2 reports to a recorder instead of building a tree. That is faster, and its tree builder
+silently drops text that is nested deeply or follows an early `</html>`.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+from lxml import etree
+
+from webpage_assistant.cleaning.document import Document
+from webpage_assistant.cleaning.pacing import Checkpoint, paced
+from webpage_assistant.cleaning.vocabulary import TELLING_ATTRIBUTES
+from webpage_assistant.results import Reason, UnreadableError
+
+MAX_ELEMENTS = 400_000
+MAX_ATTRIBUTES = 800_000
+MAX_NESTING = 10_000
+# libxml2 searches the open elements at each end tag, so depth times end tags has a limit too.
+_MAX_END_TAG_STEPS = 300_000_000
+_MAX_CLASS_CHARACTERS = 400
+_FEED_CHARACTERS = 8192
+_NO_ATTRIBUTES: Mapping[str, str] = {}
+
+
+class _Recorder:
+    """The target of lxml's parser. Its methods run once an element, so they do little."""
+
+    def __init__(self) -> None:
+        self.kinds = {("", ""): 0}
+        self.kind = [0]
+        self.attributes = [_NO_ATTRIBUTES]
+        self.telling: list[int] = []
+        self.opens = [0]
+        self.pieces: list[str] = []
+        self.pending: list[str] = []
+        self.data = self.pending.append
+        self.boundaries: list[tuple[str, int]] = []
+        self.stream_fallbacks: list[tuple[int, int]] = []
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        pending, pieces, kinds = self.pending, self.pieces, self.kinds
+        pieces.append("".join(pending))
+        pending.clear()
+        self.opens.append(len(pieces))
+        if attributes:
+            kind = (tag, attributes.get("class", ""))
+            if not TELLING_ATTRIBUTES.isdisjoint(attributes):
+                self.telling.append(len(self.kind))
+        else:
+            kind, attributes = (tag, ""), _NO_ATTRIBUTES
+        self.kind.append(kinds.setdefault(kind, len(kinds)))
+        self.attributes.append(attributes)
+
+    def end(self, _tag: str) -> None:
+        self.pieces.append("".join(self.pending))
+        self.pending.clear()
+
+    def comment(self, text: str) -> None:
+        """React brackets each part of a page with `$` and `/$`, or `$?` if it is a stand-in."""
+        if text in ("$", "$?", "$!"):
+            self.boundaries.append((text, len(self.pieces) + 1))
+        elif text == "/$" and self.boundaries:
+            opener, start = self.boundaries.pop()
+            if opener == "$?":
+                self.stream_fallbacks.append((start, len(self.pieces) + 1))
+
+    def close(self) -> None:
+        """Required of a parser target."""
+
+    @property
+    def depth(self) -> int:
+        return 2 * len(self.kind) - len(self.pieces) - 2
+
+
+def parse_document(html: str, checkpoint: Checkpoint) -> Document:
+    recorder = _Recorder()
+    parser = etree.HTMLParser(target=recorder, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload]
+    parser.feed(b"<!doctype html>")  # Closing a parser that was fed nothing is an error.
+    attribute_count = end_tag_steps = 0
+    for start in range(0, len(html), _FEED_CHARACTERS):
+        checkpoint()
+        known = len(recorder.kind)
+        chunk = html[start : start + _FEED_CHARACTERS].replace("\0", "").encode("utf-8", "ignore")
+        parser.feed(chunk)
+        attribute_count += sum(map(len, recorder.attributes[known:]))
+        if recorder.depth > 100:
+            end_tag_steps += recorder.depth * chunk.count(b"</")
+        _enforce_parse_limits(recorder, attribute_count, end_tag_steps)
+        if len(recorder.pending) > 20_000:  # Each entity arrives as a string of its own.
+            recorder.pending[:] = ["".join(recorder.pending)]
+    parser.close()
+    for _ in range(recorder.depth + 1):
+        recorder.end("")
+    return _link_elements(recorder, checkpoint)
+
+
+def _enforce_parse_limits(recorder: _Recorder, attribute_count: int, end_tag_steps: int) -> None:
+    if len(recorder.kind) > MAX_ELEMENTS:
+        detail = f"more than {MAX_ELEMENTS:,} elements"
+    elif attribute_count > MAX_ATTRIBUTES:
+        detail = f"more than {MAX_ATTRIBUTES:,} attributes"
+    elif recorder.depth > MAX_NESTING:
+        detail = f"nesting deeper than {MAX_NESTING:,} elements"
+    elif end_tag_steps > _MAX_END_TAG_STEPS:
+        detail = f"nesting depth times end tags is over {_MAX_END_TAG_STEPS:,}"
+    else:
+        return
+    raise UnreadableError(Reason.TOO_LARGE, detail)
+
+
+def _link_elements(recorder: _Recorder, checkpoint: Checkpoint) -> Document:
+    """Works out the tree from the order of starts and ends."""
+    pieces = recorder.pieces
+    pieces.append("")
+    opens = np.array(recorder.opens)
+    elements = np.arange(len(opens))
+    is_start = np.zeros(len(pieces), bool)
+    is_start[opens] = True
+    level = np.cumsum(np.where(is_start, 1, -1)) - is_start
+    # Among the events of one level, starts and their ends alternate.
+    by_level = np.argsort(level.astype(np.uint16), kind="stable")
+    subject = np.cumsum(is_start) - 1
+    level_order = subject[by_level[0::2]]
+    closes = np.empty_like(opens)
+    closes[level_order] = by_level[1::2]
+    subject[closes] = elements
+    depth = level[opens]
+    # A parent is the latest element of the level above.
+    places = (depth * len(opens) + elements)[level_order]
+    parent = np.zeros_like(opens)
+    parent[level_order[1:]] = level_order[np.searchsorted(places, places[1:] - len(opens)) - 1]
+    kinds = paced(recorder.kinds, checkpoint, 2048)
+    return Document(
+        checkpoint=checkpoint,
+        kinds=[(tag, name[:_MAX_CLASS_CHARACTERS]) for tag, name in kinds],
+        kind=np.array(recorder.kind),
+        attributes=recorder.attributes,
+        telling=recorder.telling,
+        parent=parent,
+        depth=depth,
+        opens=opens,
+        closes=closes,
+        after=elements + (closes - opens + 1) // 2,
+        subject=subject,
+        owner=np.where(is_start, subject, parent[subject]),
+        pieces=pieces,
+        stream_fallbacks=recorder.stream_fallbacks,
+    )

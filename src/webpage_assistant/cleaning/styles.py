@@ -1,0 +1,226 @@
+"""The little of CSS that changes what a page says: hiding and striking out, on a desktop screen."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from webpage_assistant.cleaning.document import Document, Flags
+from webpage_assistant.cleaning.pacing import Checkpoint, paced
+
+_DESKTOP_PIXELS = 1280
+_MAX_RULE_CHARACTERS = 4000
+# Selectors with several parts are matched across the whole page, so their total work is capped.
+_MAX_SELECTOR_STEPS = 20_000_000
+_CSS_TELLING = re.compile(r"display|visibility|font|opacity|-\d{3}|clip|line-through|overflow|scale|color")
+_CSS_ZERO = re.compile(r"(?:0*\.?0+|0?\.\d+px|1px|0?\.0\d*r?em)(?:[a-z]+|%)?(?:/.*)?")
+_CSS_FAR_AWAY = re.compile(r"-(?:\d{4,}|[5-9]\d\d|\d{3}(?=r?em|v[wh]))[\d.]*(?:px|r?em|pt|v[wh])")
+_CSS_MEDIA_WIDTH = re.compile(r"(min-width:|max-width:|width[<>]=?)(\d{1,5})[\d.]*(r?em)?")
+_CSS_COMPOUND = re.compile(r">|([a-z][\w-]*)?((?:[.#][\w-]+)*)")
+_CSS_NAME = re.compile(r"[.#][\w-]+")
+
+# An effect, and whether it is switched on or off.
+_Effects = dict[str, bool]
+
+
+def declared_effects(declarations: str) -> _Effects:
+    """What a declaration block does: `undisplayed`, `concealed`, `invisible`, `sizeless` or `struck`."""
+    text = declarations[:_MAX_RULE_CHARACTERS].lower()
+    if not _CSS_TELLING.search(text):
+        return {}
+    pairs = (part.partition(":") for part in text.replace("!important", "").split(";"))
+    style = {name.strip(): value.strip() for name, _, value in pairs}
+    effects = {}
+    if "display" in style:
+        effects["undisplayed"] = style["display"] == "none"
+    if "visibility" in style:
+        effects["invisible"] = style["visibility"] in ("hidden", "collapse")
+    if size := style.get("font-size") or style.get("font", "").partition(" ")[0]:
+        if _CSS_ZERO.fullmatch(size):
+            effects["sizeless"] = True
+        elif not size.endswith(("%", "inherit")) and (size.endswith("rem") or not size.endswith("em")):
+            effects["sizeless"] = False
+    if _is_concealed(style):
+        effects["concealed"] = True
+    elif style.get("opacity") == "1":
+        effects["concealed"] = False
+    if "line-through" in text:
+        effects["struck"] = True
+    return effects
+
+
+def _is_concealed(style: dict[str, str]) -> bool:
+    # What is about to fade or slide in starts out transparent or flat.
+    still = not any(
+        name.startswith(("transition", "animation", "transform", "will-change")) for name in style
+    )
+    for name, value in style.items():
+        if name in ("left", "right", "top", "text-indent", "margin-left", "margin-top"):
+            found = bool(_CSS_FAR_AWAY.fullmatch(value))
+        elif name == "opacity":
+            found = still and bool(_CSS_ZERO.fullmatch(value))
+        elif name in ("height", "max-height", "width"):
+            clipped = style.get("overflow") == "hidden" and "padding-bottom" not in style
+            found = still and clipped and bool(_CSS_ZERO.fullmatch(value))
+        elif name == "color":
+            painted = any("background" in other for other in style)
+            blends_in = value == style.get("background-color", style.get("background"))
+            found = (blends_in and value[:1] != "i") or (value == "transparent" and not painted)
+        else:
+            found = name in ("clip", "transform") and value.startswith(("rect(0", "rect(1px", "scale(0)"))
+        if found:
+            return True
+    return False
+
+
+class Styling:
+    """The effects of a page's `style` attributes and of the simple rules in its `<style>` blocks."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._inline: defaultdict[tuple[str, bool], list[int]] = defaultdict(list)
+        self._selectors: defaultdict[tuple[str, bool], dict[str, None]] = defaultdict(dict)
+        self._steps = 0
+        self._kinds_by_name: defaultdict[str, list[int]] = defaultdict(list)
+        self._elements_by_id: defaultdict[str, list[int]] = defaultdict(list)
+        self._read_attributes()
+        self._read_sheets()
+
+    def inline(self, effect: str, state: bool = True) -> Flags:
+        return self._document.flags(self._inline[effect, state])
+
+    def switched_on(self, effect: str) -> Flags:
+        """Rules that a more particular one undoes are passed over: a click may apply that one."""
+        found = self.inline(effect, True)
+        if selectors := self._selectors[effect, True]:
+            undoing = paced(self._selectors[effect, False], self._document.checkpoint)
+            undone = {name for selector in undoing for name in _subject_names(selector)}
+            for selector in paced(selectors, self._document.checkpoint, 8):
+                names = _subject_names(selector)
+                if not names or not undone.issuperset(names):
+                    found |= self._match(selector)
+        return found & ~self.inline(effect, False)
+
+    def switched_off(self, effect: str) -> Flags:
+        found = self.inline(effect, False)
+        for selector in paced(self._selectors[effect, False], self._document.checkpoint, 8):
+            found |= self._match(selector)
+        return found
+
+    def _read_attributes(self) -> None:
+        known: dict[str, _Effects] = {}
+        for element, style in paced(self._document.values_of("style"), self._document.checkpoint, 32):
+            if style not in known:
+                known[style] = declared_effects(style)
+            for change in known[style].items():
+                self._inline[change].append(element)
+
+    def _read_sheets(self) -> None:
+        document = self._document
+        sheets = [
+            document.text(element)
+            for element in document.each(
+                document.tagged("style") & ~document.within(document.tagged("noscript"))
+            )
+            if _suits_desktop(document.attributes[element].get("media", ""))
+        ]
+        if not sheets:
+            return
+        for kind, (tag, classes) in paced(enumerate(document.kinds), document.checkpoint, 64):
+            self._kinds_by_name[tag].append(kind)
+            for name in classes.split():
+                self._kinds_by_name["." + name].append(kind)
+        for element, name in paced(document.ids, document.checkpoint):
+            self._elements_by_id["#" + name].append(element)
+        for selectors, declarations in _desktop_rules("\n".join(sheets), document.checkpoint):
+            used = [selector.strip() for selector in selectors.split(",") if self._may_match(selector)]
+            for effect, state in declared_effects(declarations).items() if used else ():
+                for selector in used:
+                    self._selectors[effect, not state].pop(selector, None)
+                    self._selectors[effect, state][selector] = None
+
+    def _may_match(self, selector: str) -> bool:
+        names = _subject_names(selector)
+        return not names or names[0] in self._kinds_by_name or names[0] in self._elements_by_id
+
+    def _match(self, selector: str) -> Flags | np.bool_:
+        """Tags, classes and ids, joined as descendants or children. Other selectors match nothing."""
+        document = self._document
+        compounds = [_CSS_COMPOUND.fullmatch(part) for part in selector.replace(">", " > ").split()]
+        found: Flags | np.bool_ = np.False_
+        scope: Flags | np.bool_ = np.True_
+        for compound in compounds:
+            if compound is None or self._steps > _MAX_SELECTOR_STEPS:
+                return np.False_
+            if compound[0] == ">":
+                scope = found[document.parent] if isinstance(found, np.ndarray) else found
+                continue
+            names = _CSS_NAME.findall(compound[2]) + ([compound[1]] if compound[1] else [])
+            if not all(name in self._kinds_by_name or name in self._elements_by_id for name in names):
+                return np.False_
+            matches = np.logical_and.reduce([self._bearers(name) for name in names]) & scope
+            found, scope = matches, document.within(matches)[document.parent]
+        return found
+
+    def _bearers(self, name: str) -> Flags:
+        self._document.checkpoint()
+        self._steps += len(self._document) + 1000
+        if name in self._elements_by_id:
+            return self._document.flags(self._elements_by_id[name])
+        by_kind = np.zeros(len(self._document.kinds), bool)
+        by_kind[self._kinds_by_name[name]] = True
+        return by_kind[self._document.kind]
+
+
+def _subject_names(selector: str) -> list[str]:
+    """The classes and id that a selector asks of the element it styles."""
+    return _CSS_NAME.findall(selector.rstrip().rpartition(" ")[2].rpartition(">")[2])
+
+
+def _desktop_rules(sheet: str, checkpoint: Checkpoint) -> Iterator[tuple[str, str]]:
+    """The selectors and declarations of the rules that apply on a desktop and may have an effect."""
+    depth = 0
+    excluded_from = None  # The depth of the at-rule or parent rule that does not apply.
+    for rule in paced(_closed_parts(sheet, checkpoint), checkpoint, 32):
+        *heads, declarations = rule.split("{")
+        for head in heads[:-1]:
+            if excluded_from is None and not _opens_desktop_group(head):
+                excluded_from = depth
+            depth += 1
+        if not heads:
+            depth = max(depth - 1, 0)
+            excluded_from = None if excluded_from == depth else excluded_from
+        elif excluded_from is None and _CSS_TELLING.search(declarations):
+            yield heads[-1].rpartition(";")[2], declarations
+
+
+def _closed_parts(sheet: str, checkpoint: Checkpoint) -> Iterator[str]:
+    """The sheet without its comments, split at closing braces."""
+    kept, start = [], 0
+    while (comment := sheet.find("/*", start)) >= 0 and (end := sheet.find("*/", comment + 2)) >= 0:
+        kept.append(sheet[start:comment])
+        start = end + 2
+        if len(kept) % 256 == 0:
+            checkpoint()
+    sheet, start = "".join(kept) + sheet[start:], 0
+    while (end := sheet.find("}", start)) >= 0:
+        yield sheet[max(start, end - _MAX_RULE_CHARACTERS) : end]
+        start = end + 1
+
+
+def _opens_desktop_group(head: str) -> bool:
+    head = head.rpartition(";")[2].strip().lower()
+    return head.startswith("@layer") or (head.startswith("@media") and _suits_desktop(head))
+
+
+def _suits_desktop(media: str) -> bool:
+    media = media[:400].lower().replace(" ", "")
+    if "print" in media and "screen" not in media and "not" not in media:
+        return False
+    if any(condition in media for condition in ("prefers-", "portrait", "coarse", "hover:none")):
+        return False
+    return all(
+        (int(width) * (16 if relative else 1) <= _DESKTOP_PIXELS) == (bound[:3] == "min" or ">" in bound)
+        for bound, width, relative in _CSS_MEDIA_WIDTH.findall(media)
+    )

@@ -1,0 +1,148 @@
+"""Which elements a reader on a desktop can see or open. No score overrules this."""
+
+import re
+
+from webpage_assistant.cleaning.document import Document, Flags
+from webpage_assistant.cleaning.pacing import paced
+from webpage_assistant.cleaning.styles import Styling
+from webpage_assistant.cleaning.vocabulary import (
+    DECORATION_CLASSES,
+    DESKTOP_HIDING_CLASSES,
+    DESKTOP_SHOWING_CLASS,
+    FIELD_TAGS,
+    HEADING_TAGS,
+    HIDING_CLASSES,
+    LINE_NUMBER_CLASS,
+    OPENABLE_NAME,
+    PREFORMATTED_TAGS,
+    SCREEN_READER_CLASSES,
+    UNHIDEABLE_TAGS,
+    UNSHOWN_TAGS,
+)
+
+_STREAMED_PART_ID = re.compile(r"(?:[\w-]*:)?S:[0-9a-f]+")
+_ONLY_LINE_NUMBERS = re.compile(r"[\d\s]*")
+_ANIMATION_ATTRIBUTES = ("data-w-id", "data-aos", "data-framer-appear-id", "data-animate")
+_MAX_FIELD_LABEL = 60
+
+
+def find_unseen(document: Document, styling: Styling) -> Flags:
+    """The elements whose own text is invisible or belongs to a control. `noscript` is not judged."""
+    hideable = ~document.tagged(*UNHIDEABLE_TAGS)
+    closed = _undisplayed(document, styling) & hideable
+    for element in _openable(document, closed & (document.text_sizes > 0)):
+        closed[element] = False
+    closed |= document.classed(_is_for_other_readers) & hideable
+    unseen = document.within(closed | _unshown(document) | _controls(document))
+    # Unlike the others, a descendant can switch these two off again.
+    for effect in ("invisible", "sizeless"):
+        on = styling.switched_on(effect) & hideable
+        if (on & ~unseen & (document.text_sizes > 0)).any():
+            on[_openable(document, on)] = False
+            unseen |= on[document.nearest(on | styling.switched_off(effect))]
+    return unseen
+
+
+def find_line_numbers(document: Document) -> Flags:
+    """The gutters of code listings."""
+    gutters = document.classed(LINE_NUMBER_CLASS.search)
+    if gutters.any():
+        gutters &= document.within(document.tagged("table", "code", *PREFORMATTED_TAGS))
+        for element in document.each(gutters):
+            gutters[element] = bool(_ONLY_LINE_NUMBERS.fullmatch(document.opening_text(element)))
+    return gutters
+
+
+def _unshown(document: Document) -> Flags:
+    unshown = document.tagged(*UNSHOWN_TAGS)
+    for element in document.each(document.tagged("template")):
+        unshown[element] = "shadowrootmode" not in document.attributes[element]
+    for element in document.each(document.tagged("dialog")):
+        unshown[element] = "open" not in document.attributes[element]
+    return unshown
+
+
+def _undisplayed(document: Document, styling: Styling) -> Flags:
+    concealed = styling.switched_on("concealed")
+    for element in document.each(concealed):
+        concealed[element] = not any(name in document.attributes[element] for name in _ANIMATION_ATTRIBUTES)
+    attributed = [element for element, value in document.values_of("hidden") if value != "until-found"]
+    found = document.flags(attributed) | document.classed(_is_hiding_class)
+    found &= ~styling.inline("undisplayed", False)
+    ruled = styling.switched_on("undisplayed")
+    if ruled.any():
+        ruled &= ~document.classed(DESKTOP_SHOWING_CLASS.search) | styling.inline("undisplayed")
+    return found | ruled | concealed
+
+
+def _is_hiding_class(classes: str) -> bool:
+    names = classes.split()
+    if not DESKTOP_HIDING_CLASSES.isdisjoint(names):
+        return True
+    return not HIDING_CLASSES.isdisjoint(names) and not DESKTOP_SHOWING_CLASS.search(classes)
+
+
+def _is_for_other_readers(classes: str) -> bool:
+    names = classes.split()
+    if not DECORATION_CLASSES.isdisjoint(names):
+        return True
+    return not SCREEN_READER_CLASSES.isdisjoint(names) and ":not-sr-only" not in classes
+
+
+def _openable(document: Document, closed: Flags) -> list[int]:
+    """The closed elements that a click opens, or that a streaming framework moves into place."""
+    if not closed.any():
+        return []
+    controls = paced(document.values_of("aria-controls"), document.checkpoint)
+    controlled = {name for _, names in controls for name in names[:400].split()}
+    toggles = document.flags([element for element, _ in document.values_of("aria-expanded")])
+    follows_toggle = document.flags(
+        document.after[document.holding(toggles) & (document.after < len(document))]
+    )
+    follows_toggle &= document.holding(toggles)[document.parent] & (
+        document.text_sizes[document.parent] < 5000
+    )
+    found = []
+    for element in document.each(closed):
+        attributes = document.attributes[element]
+        identifier = attributes.get("id", "")[:200]
+        if (
+            identifier in controlled
+            or follows_toggle[element]
+            or attributes.get("role") == "tabpanel"
+            or (attributes.get("role") == "region" and "aria-labelledby" in attributes)
+            or _STREAMED_PART_ID.fullmatch(identifier)
+            or OPENABLE_NAME.search(document.name(element))
+            or (document.tag(element) != "span" and _is_panel_of(document, element))
+        ):
+            found.append(element)
+    return found
+
+
+def _is_panel_of(document: Document, element: int) -> bool:
+    parent = int(document.parent[element])
+    return document.tag(parent) != "body" and bool(OPENABLE_NAME.search(document.name(parent)))
+
+
+def _controls(document: Document) -> Flags:
+    """Buttons and field labels, except those that title a panel or show a price."""
+    headings = document.tagged(*HEADING_TAGS, "dt", "th")
+    controls = document.tagged("button") & (document.text_sizes > 0)
+    controls &= ~document.within(headings) & ~document.holding(headings | document.tagged("p"))
+    for element in document.each(controls):
+        attributes = document.attributes[element]
+        titles_panel = attributes.get("role") == "tab" or (
+            ("aria-expanded" in attributes or "aria-controls" in attributes)
+            and "aria-haspopup" not in attributes
+        )
+        controls[element] = not (
+            titles_panel
+            or OPENABLE_NAME.search(document.name(element))
+            or document.opening_text(element).endswith(("?", "？"))
+        )
+    fields = document.holding(document.tagged(*FIELD_TAGS))
+    for element in document.each(document.tagged("label") & fields[document.parent]):
+        text = document.opening_text(element)
+        is_fact = len(text) > _MAX_FIELD_LABEL or text.endswith("?") or any(map(str.isdigit, text))
+        controls[element] = not is_fact and not OPENABLE_NAME.search(document.name(element))
+    return controls

@@ -1,0 +1,92 @@
+"""What tags, roles and class names conventionally mean. Word lists only."""
+
+import re
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+HEADING_TAGS = word_set("h1 h2 h3 h4 h5 h6")
+CELL_TAGS = word_set("td th")
+LIST_TAGS = word_set("ul ol dl menu")
+PREFORMATTED_TAGS = word_set("pre xmp listing plaintext")
+INLINE_CODE_TAGS = word_set("code kbd samp tt")
+STRUCK_TAGS = word_set("del s strike")
+BLOCK_TAGS = (HEADING_TAGS | CELL_TAGS | LIST_TAGS | PREFORMATTED_TAGS) | word_set(
+    "address article aside blockquote body caption center dd details dialog div dt fieldset figcaption "
+    "figure footer form header hgroup hr html legend li main nav noscript p search section summary "
+    "table tbody tfoot thead tr"
+)
+FIELD_TAGS = word_set("input select textarea")
+# Their text is never shown as part of the page.
+UNSHOWN_TAGS = FIELD_TAGS | word_set(
+    "annotation annotation-xml audio canvas datalist iframe noembed noframes object option rp rt script "
+    "style svg template title video"
+)
+# Hiding these says nothing of their text: pages hide the body while they load, and libxml2 takes
+# the rest, which are void, to hold whatever follows them.
+UNHIDEABLE_TAGS = word_set("html head body embed keygen source track wbr")
+# An element with none of these attributes is fully described by its tag and class.
+TELLING_ATTRIBUTES = word_set(
+    "id style hidden role itemprop aria-hidden aria-label aria-controls aria-expanded aria-modal popover"
+)
+
+# Classes that hide in the common CSS frameworks, whose style sheets are not fetched.
+HIDING_CLASSES = word_set("hidden d-none is-hidden u-hidden hide invisible")
+DESKTOP_HIDING_CLASSES = word_set(
+    "sm:hidden md:hidden lg:hidden xl:hidden d-sm-none d-md-none d-lg-none d-xl-none hidden-lg visible-xs"
+)
+SCREEN_READER_CLASSES = word_set(
+    "sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only show-for-sr "
+    "element-invisible"
+)
+DESKTOP_SHOWING_CLASS = re.compile(
+    r"\b(?:(?:sm|md|lg|xl|tablet|desktop|\]):!?|d-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table|contents)"
+)
+# Copies of a formula, and the anchors that documentation tools put beside headings.
+DECORATION_CLASSES = word_set("katex-html headerlink hash-link header-anchor mw-editsection")
+OPENABLE_NAME = re.compile(
+    r"(?<![a-z])tabs?(?![a-z])|tab-?(?:pane|content|item)|tabbed|accordion|collaps|faq|spoiler|expand|toggle|"
+    r"disclosure|answer|(?:read|show|see)[-_]?more|carousel|slide(?!-?(?:in|out))"
+)
+STRUCK_CLASS = re.compile(
+    r"line-through|strike|(?:old|was|compare|original)[-_]*(?:at[-_]*)?price|"
+    r"price[-_]*(?:old|was|compare|original)"
+)
+LINE_NUMBER_CLASS = re.compile(
+    r"line-?(?:nos?|num)|gutter|blob-num|ln-num|(?<![\w-])(?:ln|lnt|gl|line-no|select-none)(?![\w-])"
+)
+CODE_LANGUAGE_CLASS = re.compile(r"(?:language-|lang-|highlight-(?:source-)?|brush: ?)([a-z][\w+#]{0,19})")
+TEXT_IMAGE_CLASS = re.compile(r"emoji|smilie|latex|\btex\b")
+TICK_ICON_NAME = re.compile(r"(?<![a-z])(?:check(?:mark)?|tick|yes)(?![a-z])")
+CROSS_ICON_NAME = re.compile(r"(?<![a-z])(?:times|xmark|cross|close)(?![a-z])|-x(?![\w-])")
+
+FURNITURE_ROLES = word_set("navigation contentinfo menu menubar search dialog alertdialog")
+CONSENT_NAME = re.compile(r"cookie|consent|gdpr|onetrust|didomi|usercentrics|cmplz|(?<![a-z])cmp-?(?:box|ui)")
+CONSENT_WORDS = re.compile(r"cookie|consent|privacy|куки|çerez|ciastecz|クッキー|쿠키|eväste|kakor", re.I)
+ADVERT_NAME = re.compile(
+    r"(?<![\w-])(?:ads?|adsbygoogle|advert(?:isement|ising)?|sponsored)"
+    r"(?:[-_](?:banner|slot|unit|container|wrapper|box))?(?![\w-])"
+)
+# Whole names only. Parts of names are left to the trained scorer.
+FURNITURE_NAME = re.compile(
+    r"(?<![\w-])(?:(?:site|page|main|global|top)[-_]?)?(?:nav|navbar|navigation|footer|breadcrumbs?)(?![\w-])"
+)
+SIDE_MATTER_NAME = re.compile(
+    r"sidebar|related|recommend|share|sharing|social|newsletter|subscribe|promo|skip|footer|masthead|"
+    r"pagination|popup|modal|(?<![a-z])nav"
+)
+
+# Readability's lists of class and id words.
+READABILITY_POSITIVE = re.compile(r"article|body|content|entry|main|page|post|text|blog|story")
+READABILITY_NEGATIVE = re.compile(
+    r"-ad-|banner|combx|comment|contact|foot|gdpr|masthead|media|meta|outbrain|promo|related|scroll|share|"
+    r"shoutbox|sidebar|skyscraper|sponsor|shopping|tags|widget"
+)
+
+TRACKING_PARAMETER = re.compile(
+    r"(?:utm_\w*|[fd]b?clid|gclid|gclsrc|[gw]braid|msclkid|yclid|twclid|ttclid|igshid|srsltid|mc_[ce]id|"
+    r"mkt_tok|_ga|_gl|_hs\w+|__hs\w+|gad_source|pk_campaign|vero_id|oly_\w+_id)(?:=|$)",
+    re.I,
+)
