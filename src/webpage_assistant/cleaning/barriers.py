@@ -7,7 +7,8 @@ import re
 from dataclasses import dataclass
 
 from webpage_assistant.cleaning.blocks import BlockForm, Blocks
-from webpage_assistant.cleaning.document import Flags, Numbers
+from webpage_assistant.cleaning.document import Flags
+from webpage_assistant.cleaning.evidence import Evidence
 from webpage_assistant.cleaning.furniture import find_consent_banners
 from webpage_assistant.cleaning.phrases import (
     APP_ROOT_ID,
@@ -49,11 +50,10 @@ class _Signs:
         return any(map(phrases.search, self.lines))
 
 
-def find_barrier(
-    blocks: Blocks, lengths: Numbers, kept: Flags, furniture: Flags, title: str, url: str
-) -> tuple[Reason, str] | None:
+def find_barrier(evidence: Evidence, kept: Flags, url: str) -> tuple[Reason, str] | None:
+    blocks, furniture, title = evidence.blocks, evidence.furniture, evidence.metadata.title
     is_prose = kept & (blocks.link_size < blocks.size)
-    length = float(lengths[is_prose].sum())
+    length = float(evidence.length[is_prose].sum())
     if length > _WALL_LENGTH or (kept & (blocks.form >= BlockForm.TABLE)).any():
         return None
     document = blocks.document
@@ -75,9 +75,9 @@ def find_barrier(
     return None
 
 
-def is_script_shell(blocks: Blocks, kept: Flags, title: str) -> bool:
+def is_script_shell(evidence: Evidence, kept: Flags) -> bool:
     """Whether the page has no main text until its scripts run."""
-    document = blocks.document
+    blocks, document, title = evidence.blocks, evidence.blocks.document, evidence.metadata.title
     if blocks.size[kept].sum() > _NOTICE_LENGTH:
         return False
     lines = _lowered(blocks, kept, _NOTICE_LENGTH)

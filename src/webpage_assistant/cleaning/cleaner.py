@@ -1,19 +1,24 @@
 """The cleaner's stages, in order."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from webpage_assistant.cleaning.barriers import find_barrier, is_script_shell
-from webpage_assistant.cleaning.blocks import split_blocks
+from webpage_assistant.cleaning.blocks import Blocks, split_blocks
 from webpage_assistant.cleaning.decoding import decode_text
-from webpage_assistant.cleaning.furniture import find_furniture
+from webpage_assistant.cleaning.document import Flags
+from webpage_assistant.cleaning.evidence import gather_evidence
+from webpage_assistant.cleaning.facts import missing_facts
 from webpage_assistant.cleaning.hyperlinks import LinkTargets
 from webpage_assistant.cleaning.markdown import MarkdownWriter, locate_anchors
-from webpage_assistant.cleaning.metadata import read_metadata
+from webpage_assistant.cleaning.metadata import PageMetadata, read_metadata
 from webpage_assistant.cleaning.pacing import Checkpoint, never_interrupt
 from webpage_assistant.cleaning.parsing import parse_document
-from webpage_assistant.cleaning.readability import score_readability
+from webpage_assistant.cleaning.scorer import Scorer
+from webpage_assistant.cleaning.selection import select_blocks
+from webpage_assistant.cleaning.weights import PACKED_SCORER
 from webpage_assistant.results import Page, Reason
 
 
@@ -31,27 +36,47 @@ def clean(html: str | bytes, url: str) -> Page:
 
 
 def examine(
-    html: str | bytes, url: str, *, charset: str | None = None, checkpoint: Checkpoint = never_interrupt
+    html: str | bytes,
+    url: str,
+    *,
+    charset: str | None = None,
+    checkpoint: Checkpoint = never_interrupt,
+    scorer: Scorer | None = None,
 ) -> Examined:
-    """Cleans a page and says what kind it is. `checkpoint` is called often, and may raise to cancel."""
+    """Cleans a page and says what kind it is.
+
+    `checkpoint` is called often, and may raise to cancel. `scorer` replaces the shipped one.
+    """
     text = html.removeprefix("\ufeff") if isinstance(html, str) else decode_text(html, charset)
     document = parse_document(text, checkpoint)
     metadata = read_metadata(document)
     blocks = split_blocks(document)
-    lengths = blocks.size * 1.0
-    furniture = find_furniture(blocks)
-    kept = ~furniture
-    if len(blocks) > 100:
-        kept &= score_readability(blocks, lengths, lengths * 0).chosen
-    needs_script = is_script_shell(blocks, kept, metadata.title)
-    barrier = find_barrier(blocks, lengths, kept, furniture, metadata.title, url)
+    evidence = gather_evidence(blocks, metadata)
+    kept = ~evidence.furniture
+    if kept.any():
+        kept = select_blocks(evidence, (scorer or shipped_scorer()).chances(evidence))
+    barrier = find_barrier(evidence, kept, url)
+    is_shell = is_script_shell(evidence, kept)
+    page = _written_page(blocks, kept & (not is_shell), metadata, url)
+    return Examined(page, barrier, metadata.refresh, needs_script=is_shell and not page.markdown)
+
+
+@cache
+def shipped_scorer() -> Scorer:
+    return Scorer.unpack(PACKED_SCORER)
+
+
+def _written_page(blocks: Blocks, kept: Flags, metadata: PageMetadata, url: str) -> Page:
     parts: list[str] = []
     offsets, size = np.full(len(blocks), -1), 0
-    writer = MarkdownWriter(blocks, LinkTargets(url, metadata.base_href))
-    for block, gap, written in writer.write(kept & (not needs_script)):
-        gap = gap if parts else ""
-        parts += [gap, written]
+    for block, gap, text in MarkdownWriter(blocks, LinkTargets(url, metadata.base_href)).write(kept):
+        parts += [gap, text]
         offsets[block] = size + len(gap)
-        size += len(gap) + len(written)
-    page = Page(url, metadata.title, "".join(parts), locate_anchors(blocks, offsets))
-    return Examined(page, barrier, metadata.refresh, needs_script)
+        size += len(gap) + len(text)
+    markdown = "".join(parts)
+    if facts := missing_facts(metadata, markdown):
+        # They follow the opening heading, where no cut of a long page loses them.
+        at = len(parts[1]) if markdown.startswith("#") and "\n" not in parts[1] else 0
+        markdown = "\n\n".join(filter(None, (markdown[:at], facts, markdown[at:].lstrip("\n"))))
+        offsets[offsets >= at] += len(facts) + 2
+    return Page(url, metadata.title, markdown, locate_anchors(blocks, offsets))

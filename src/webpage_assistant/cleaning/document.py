@@ -45,7 +45,9 @@ class Document:
 
     def name(self, element: int) -> str:
         """Class and id, in lower case."""
-        return f"{self.kinds[self.kind.item(element)][1]} {self.attributes[element].get('id', '')[:100]}".lower()
+        return (
+            f"{self.kinds[self.kind.item(element)][1]} {self.attributes[element].get('id', '')[:100]}".lower()
+        )
 
     def text(self, element: int) -> str:
         return "".join(self.pieces[self.opens[element] : self.closes[element]])

@@ -64,7 +64,7 @@ class MarkdownWriter:
                 else:
                     gap, text = self._paragraph(lines, item, "> " * quote_depth)
             if text:
-                yield block, gap, text
+                yield block, gap if previous_text else "", text
                 previous, previous_text = block, text
 
     def _whole(self, form: int, element: int, start: int, end: int) -> str:

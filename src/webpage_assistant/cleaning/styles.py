@@ -60,13 +60,13 @@ def _is_concealed(style: dict[str, str]) -> bool:
             found = bool(_CSS_FAR_AWAY.fullmatch(value))
         elif name == "opacity":
             found = still and bool(_CSS_ZERO.fullmatch(value))
-        elif name in ("height", "max-height", "width"):
+        elif name in ("height", "max-height"):
             clipped = style.get("overflow") == "hidden" and "padding-bottom" not in style
             found = still and clipped and bool(_CSS_ZERO.fullmatch(value))
         elif name == "color":
             painted = any("background" in other for other in style)
             blends_in = value == style.get("background-color", style.get("background"))
-            found = (blends_in and value[:1] != "i") or (value == "transparent" and not painted)
+            found = (blends_in and value[:1] not in "i") or (value == "transparent" and not painted)
         else:
             found = name in ("clip", "transform") and value.startswith(("rect(0", "rect(1px", "scale(0)"))
         if found:

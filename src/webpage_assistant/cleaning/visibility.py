@@ -2,7 +2,9 @@
 
 import re
 
-from webpage_assistant.cleaning.document import Document, Flags
+import numpy as np
+
+from webpage_assistant.cleaning.document import Document, Flags, range_sums
 from webpage_assistant.cleaning.pacing import paced
 from webpage_assistant.cleaning.styles import Styling
 from webpage_assistant.cleaning.vocabulary import (
@@ -24,16 +26,18 @@ _STREAMED_PART_ID = re.compile(r"(?:[\w-]*:)?S:[0-9a-f]+")
 _ONLY_LINE_NUMBERS = re.compile(r"[\d\s]*")
 _ANIMATION_ATTRIBUTES = ("data-w-id", "data-aos", "data-framer-appear-id", "data-animate")
 _MAX_FIELD_LABEL = 60
+_MIN_WRAPPED_ELEMENTS = 50
 
 
 def find_unseen(document: Document, styling: Styling) -> Flags:
     """The elements whose own text is invisible or belongs to a control. `noscript` is not judged."""
     hideable = ~document.tagged(*UNHIDEABLE_TAGS)
+    unshown = document.within(_unshown(document))
+    hideable &= ~_page_wrappers(document, unshown)
     closed = _undisplayed(document, styling) & hideable
-    for element in _openable(document, closed & (document.text_sizes > 0)):
-        closed[element] = False
+    closed[_openable(document, closed & (document.text_sizes > 0))] = False
     closed |= document.classed(_is_for_other_readers) & hideable
-    unseen = document.within(closed | _unshown(document) | _controls(document))
+    unseen = unshown | document.within(closed | _controls(document))
     # Unlike the others, a descendant can switch these two off again.
     for effect in ("invisible", "sizeless"):
         on = styling.switched_on(effect) & hideable
@@ -60,6 +64,18 @@ def _unshown(document: Document) -> Flags:
     for element in document.each(document.tagged("dialog")):
         unshown[element] = "open" not in document.attributes[element]
     return unshown
+
+
+def _page_wrappers(document: Document, unshown: Flags) -> Flags:
+    """Elements around a whole built page, title and all. Sites hide them until their scripts have run."""
+    size = range_sums(document.piece_sizes * ~unshown[document.owner], document.opens, document.closes)
+    furniture = document.within(document.tagged("nav", "header", "footer", "a")) & ~unshown
+    size = size - range_sums(
+        document.piece_sizes * furniture[document.owner], document.opens, document.closes
+    )
+    is_built = document.after - np.arange(len(document)) > _MIN_WRAPPED_ELEMENTS
+    landmarks = document.subtree_sum(document.tagged("h1", "main"))
+    return (size > size[0] / 2) & is_built & (landmarks > landmarks[0] / 2)
 
 
 def _undisplayed(document: Document, styling: Styling) -> Flags:

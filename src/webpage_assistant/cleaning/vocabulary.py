@@ -29,7 +29,7 @@ UNSHOWN_TAGS = FIELD_TAGS | word_set(
 UNHIDEABLE_TAGS = word_set("html head body embed keygen source track wbr")
 # An element with none of these attributes is fully described by its tag and class.
 TELLING_ATTRIBUTES = word_set(
-    "id style hidden role itemprop aria-hidden aria-label aria-controls aria-expanded aria-modal popover"
+    "id style hidden role itemprop itemtype aria-hidden aria-controls aria-expanded"
 )
 
 # Classes that hide in the common CSS frameworks, whose style sheets are not fetched.
@@ -90,3 +90,17 @@ TRACKING_PARAMETER = re.compile(
     r"mkt_tok|_ga|_gl|_hs\w+|__hs\w+|gad_source|pk_campaign|vero_id|oly_\w+_id)(?:=|$)",
     re.I,
 )
+
+# Open Graph and schema.org types, in lower case.
+ARTICLE_TYPES = word_set("article newsarticle blogposting techarticle reportagenewsarticle")
+PRODUCT_TYPES = word_set("product productgroup")
+PAGE_GENRES = (
+    ARTICLE_TYPES,
+    PRODUCT_TYPES,
+    word_set("discussionforumposting qapage socialmediaposting"),
+    word_set("collectionpage itemlist product.group"),
+)
+
+AUTHOR_NAME = re.compile(r"author|user-?name|poster|creator")
+COMMENTS_NAME = re.compile(r"comments")
+LEGAL_LINE = re.compile(r"^(?:©|copyright\W+(?:c\W+)?\d{4})|all rights reserved", re.I)
