@@ -17,6 +17,7 @@ from webpage_assistant.cleaning.phrases import (
     BOT_CHECK_PHRASES,
     CONSENT_WALL_ADDRESS,
     CONSENT_WALL_PHRASES,
+    LOADING_NOTICE,
     NOT_FOUND_PATH,
     NOT_FOUND_PHRASES,
     PAYWALL_PHRASES,
@@ -68,7 +69,7 @@ def find_barrier(evidence: Evidence, kept: Flags, url: str) -> tuple[Reason, str
         return Reason.NOT_FOUND, "the site showed a page-not-found notice"
     if _is_consent_wall(blocks, signs, address):
         return Reason.REFUSED, "the site asked for consent to cookies first"
-    if length < _STUB_LENGTH and signs.say(PAYWALL_PHRASES):
+    if _is_paywall_stub(evidence, signs):
         return Reason.REFUSED, "the page is behind a paywall"
     if _is_login_wall(blocks, signs, address):
         return Reason.REFUSED, "the site asked for a login"
@@ -81,7 +82,7 @@ def is_script_shell(evidence: Evidence, kept: Flags) -> bool:
     if blocks.size[kept].sum() > _NOTICE_LENGTH:
         return False
     lines = _lowered(blocks, kept, _NOTICE_LENGTH)
-    others = [line for line in lines if not SHELL_PHRASES.search(line)]
+    others = [line for line in lines if not (SHELL_PHRASES.search(line) or LOADING_NOTICE.fullmatch(line))]
     has_notice = len(others) < len(lines)
     scripts = (
         document.attributes[script].get("type", "") for script in document.each(document.tagged("script"))
@@ -89,7 +90,9 @@ def is_script_shell(evidence: Evidence, kept: Flags) -> bool:
     has_scripts = any("json" not in kind for kind in scripts)
     if not others:
         return has_notice or has_scripts
-    roots = document.named(APP_ROOT_ID.fullmatch) | document.tagged("app-root")
+    roots = document.named(
+        APP_ROOT_ID.fullmatch, document.tagged("div", "main", "section")
+    ) | document.tagged("app-root")
     has_empty_root = has_scripts and roots.any() and (blocks.last == blocks.first)[roots].all()
     only_names_site = all(line in title.lower() for line in others)
     in_banner = document.within(document.tagged("header", "a"))[blocks.holder[kept]].all()
@@ -101,8 +104,11 @@ def _lowered(blocks: Blocks, chosen: Flags, limit: int) -> list[str]:
 
 
 def _is_bot_check(blocks: Blocks, signs: _Signs, address: str) -> bool:
-    has_widget = blocks.document.named(BOT_CHECK_MARKUP.search).any()
-    has_form = blocks.document.tagged("textarea").any()  # A contact form has a CAPTCHA too.
+    document = blocks.document
+    has_widget = document.named(BOT_CHECK_MARKUP.search, ~document.tagged("script", "style", "link")).any()
+    frames = (document.attributes[frame].get("src", "") for frame in document.each(document.tagged("iframe")))
+    has_widget = has_widget or any(BOT_CHECK_MARKUP.search(source[:200]) for source in frames)
+    has_form = document.tagged("textarea").any()  # A contact form has a CAPTCHA too.
     said, headed = signs.say(BOT_CHECK_PHRASES), signs.headline(BOT_CHECK_PHRASES)
     if signs.length < _NOTICE_LENGTH and not has_form and (said or (has_widget and len(signs.lines) < 2)):
         return True
@@ -120,6 +126,19 @@ def _is_soft_404(signs: _Signs, address: str) -> bool:
     return bool(is_brief) and signs.say(NOT_FOUND_PHRASES)
 
 
+def _is_paywall_stub(evidence: Evidence, signs: _Signs) -> bool:
+    if signs.length >= _STUB_LENGTH:
+        return False
+    if any(
+        entity.get("isAccessibleForFree") in (False, "False", "false")
+        for entity in evidence.metadata.entities
+    ):
+        return True
+    dialogs = evidence.blocks.document.with_role(("dialog", "alertdialog"))
+    overlaid = _lowered(evidence.blocks, evidence.blocks.document.within(dialogs)[evidence.blocks.holder], 20)
+    return signs.say(PAYWALL_PHRASES) or any(map(PAYWALL_PHRASES.search, overlaid))
+
+
 def _is_consent_wall(blocks: Blocks, signs: _Signs, address: str) -> bool:
     if CONSENT_WALL_ADDRESS.search(address) or signs.headline(CONSENT_WALL_PHRASES):
         has_choice = blocks.document.tagged("button", "form").any()
@@ -134,7 +153,8 @@ def _is_consent_wall(blocks: Blocks, signs: _Signs, address: str) -> bool:
 
 def _is_login_wall(blocks: Blocks, signs: _Signs, address: str) -> bool:
     document = blocks.document
-    fields = document.each(document.tagged("input") & ~blocks.unseen[document.parent])
+    beside = document.within(document.tagged("header", "nav", "aside", "footer"))
+    fields = document.each(document.tagged("input") & ~blocks.unseen[document.parent] & ~beside)
     has_password = any(document.attributes[field].get("type", "").lower() == "password" for field in fields)
     headed = signs.headline(SIGN_IN_PHRASES)
     if SIGN_IN_PATH.search(address) and (has_password or (headed and signs.length < _NOTICE_LENGTH)):

@@ -3,6 +3,7 @@
 A block is a paragraph, a heading, a list item's text, a whole data table or a whole code listing.
 """
 
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
@@ -28,7 +29,10 @@ LINE_BREAK = "\u2028"  # Stands for `<br>` among the pieces.
 _MAX_HEADING_CHARACTERS = 400  # A longer one was left unclosed, or is used for its font.
 _MAX_HEADERLESS_CELL = 500
 _OPENING_CHARACTERS = 320
+_MAX_PRICE_CHARACTERS = 24
+_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 _BLANK_PAGE_CHARACTERS = 200
+_NOTICE_CHARACTERS = 60  # Enough to ask for JavaScript.
 
 
 class BlockForm(IntEnum):
@@ -104,12 +108,11 @@ def split_blocks(document: Document) -> Blocks:
     container = document.nearest(block_level)[holder]
     linked = document.within(_page_links(document))[document.owner]
     spans = paced(zip(first_words.tolist(), end.tolist(), strict=True), document.checkpoint, 128)
-    struck = document.tagged(*STRUCK_TAGS) | styling.switched_on("struck")
     return Blocks(
         document=document,
         pieces=pieces,
         unseen=unseen,
-        struck=struck | (document.classed(STRUCK_CLASS.search) & _is_one_figure(document)),
+        struck=_struck_out(document, styling),
         first=np.searchsorted(first_words, document.opens),
         last=np.searchsorted(first_words, document.closes),
         start=start,
@@ -131,9 +134,13 @@ def _block_opening(pieces: list[str]) -> str:
     return text if text.isprintable() else " ".join(text.split())
 
 
-def _is_one_figure(document: Document) -> Flags:
-    """Too short to hold both an old price and the new one."""
-    return document.text_sizes <= 12
+def _struck_out(document: Document, styling: Styling) -> Flags:
+    is_short = (document.text_sizes > 0) & (document.text_sizes <= _MAX_PRICE_CHARACTERS)
+    old_prices = document.classed(STRUCK_CLASS.search, is_short)
+    for element in document.each(old_prices):  # Such a class may also be on a box around both prices.
+        old_prices[element] = len(_FIGURE.findall(document.opening_text(element))) == 1
+    marked = document.tagged(*STRUCK_TAGS) | document.with_class(["line-through"])
+    return marked | styling.switched_on("struck") | old_prices
 
 
 def _page_links(document: Document) -> Flags:
@@ -150,7 +157,7 @@ def _needless_noscript(document: Document, sizes: Indices) -> Flags:
     if own:
         furniture = document.within(document.tagged("a", "nav", "header", "footer"))
         other = sizes[~(noscript | furniture)[document.owner]].sum()
-        if other < _BLANK_PAGE_CHARACTERS and own > 2 * other:
+        if not other or (other < _BLANK_PAGE_CHARACTERS and own > 2 * other + _NOTICE_CHARACTERS):
             return np.zeros_like(noscript)
     return noscript
 

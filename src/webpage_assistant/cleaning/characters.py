@@ -11,7 +11,6 @@ _INVISIBLE_CHARACTERS = re.compile(
 )
 # One or two shape a letter or an emoji. A longer run can only be a code.
 _JOINER_RUNS = re.compile(r"([\u200c\u200d\ufe00-\ufe0f]{2})[\u200c\u200d\ufe00-\ufe0f]+")
-_WHITESPACE_RUNS = re.compile(r"\s+")
 
 
 def strip_invisible(text: str) -> str:
@@ -25,7 +24,8 @@ def collapse_whitespace(text: str) -> str:
     """Makes each run of whitespace one space, at the ends too."""
     if text.isprintable() and "  " not in text:
         return text
-    return _WHITESPACE_RUNS.sub(" ", text)
+    core = " ".join(text.split())
+    return f"{' ' * text[0].isspace()}{core}{' ' * text[-1].isspace()}" if core else " "
 
 
 def plain_line(text: str, limit: int) -> str:

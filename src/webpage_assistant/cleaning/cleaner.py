@@ -56,7 +56,7 @@ def examine(
     if kept.any():
         kept = select_blocks(evidence, (scorer or shipped_scorer()).chances(evidence))
     barrier = find_barrier(evidence, kept, url)
-    is_shell = is_script_shell(evidence, kept)
+    is_shell = not barrier and is_script_shell(evidence, kept)
     page = _written_page(blocks, kept & (not is_shell), metadata, url)
     return Examined(page, barrier, metadata.refresh, needs_script=is_shell and not page.markdown)
 

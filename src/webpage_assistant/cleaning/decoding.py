@@ -1,11 +1,13 @@
 """From bytes to text."""
 
+import codecs
 import re
 
 import chardet
 from chardet.registry import REGISTRY
 
-_SAMPLE_HEAD_BYTES = 4096  # Holds any byte order mark or declaration.
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_SAMPLE_HEAD_BYTES = 4096  # As far as chardet looks for a declaration.
 _SAMPLE_STRETCH_BYTES = 256
 _SAMPLE_STRETCHES = 64
 
@@ -22,12 +24,15 @@ _KNOWN_CHARSETS = {
 
 def decode_text(body: bytes, charset: str | None) -> str:
     """Decodes a body, given the charset of its Content-Type header if it had one."""
-    declared = _KNOWN_CHARSETS.get(_charset_key(charset or ""))
+    # As in a browser, a byte order mark outranks the header.
+    declared = (
+        None if body.startswith(_BYTE_ORDER_MARKS) else _KNOWN_CHARSETS.get(_charset_key(charset or ""))
+    )
     encoding = chardet.detect(
         _telling_sample(body),
         prefer_superset=True,
         compat_names=False,
-        include_encodings=[declared, "utf-8-sig"] if declared else None,
+        include_encodings=[declared] if declared else None,
         no_match_encoding=declared or "utf-8",
     )["encoding"]
     return body.decode(encoding or declared or "utf-8", "replace").removeprefix("\ufeff")
@@ -35,8 +40,9 @@ def decode_text(body: bytes, charset: str | None) -> str:
 
 def _telling_sample(body: bytes) -> bytes:
     """The head, then the first stretches that are not plain ASCII, however late they come."""
-    stretches = [body[:_SAMPLE_HEAD_BYTES]]
-    for start in range(_SAMPLE_HEAD_BYTES, len(body), _SAMPLE_STRETCH_BYTES):
+    head = _SAMPLE_HEAD_BYTES if b"charset" in body[:_SAMPLE_HEAD_BYTES].lower() else _SAMPLE_STRETCH_BYTES
+    stretches = [body[:head]]
+    for start in range(head, len(body), _SAMPLE_STRETCH_BYTES):
         end = start + _SAMPLE_STRETCH_BYTES
         # Looking back keeps a character whose last bytes are in the ASCII range whole.
         if not body[start - 4 : end].isascii():

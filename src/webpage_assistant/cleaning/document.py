@@ -4,7 +4,7 @@ Elements are numbered in page order, from a root of our own at 0. Each has two *
 start and its end, also numbered in page order; `pieces[event]` is the text that follows one.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -27,6 +27,7 @@ class Document:
     kind: Indices
     attributes: list[Mapping[str, str]]
     telling: list[int]  # The elements that have one of the TELLING_ATTRIBUTES.
+    elements: Indices  # Their numbers.
     parent: Indices
     depth: Indices
     opens: Indices
@@ -60,20 +61,33 @@ class Document:
 
     def tagged(self, *tags: str) -> Flags:
         numbers, by_element = self._tag_numbers
-        wanted = np.zeros(len(numbers), bool)
-        wanted[[numbers[tag] for tag in tags if tag in numbers]] = True
-        return wanted[by_element]
+        wanted = np.zeros(len(numbers) + 1, bool)
+        for tag in tags:
+            wanted[numbers.get(tag, -1)] = True
+        return wanted.take(by_element)
 
-    def classed(self, test: Callable[[str], object]) -> Flags:
-        """The elements whose lower-cased class attribute passes a test."""
-        classes = paced(self._lowered_classes, self.checkpoint)
-        return np.array([bool(name and test(name)) for name in classes])[self.kind]
+    def classed(self, test: Callable[[str], object], among: Flags) -> Flags:
+        """Those among some elements whose lower-cased class attribute passes a test."""
+        passes = np.zeros(len(self.kinds), bool)
+        passes[self.kind[among]] = True
+        classes, tested = self._lowered_classes, np.flatnonzero(passes)
+        passes[tested] = [bool(test(classes[kind])) for kind in paced(tested.tolist(), self.checkpoint, 64)]
+        return passes[self.kind] & among
 
-    def named(self, test: Callable[[str], object]) -> Flags:
-        """The elements whose lower-cased class or id passes a test."""
-        found = self.classed(test)
-        found[[element for element, name in paced(self.ids, self.checkpoint) if test(name.lower())]] = True
+    def named(self, test: Callable[[str], object], among: Flags) -> Flags:
+        """Those among some elements whose lower-cased class or id passes a test."""
+        found = self.classed(test, among)
+        found[[at for at, name in paced(self.ids, self.checkpoint) if among[at] and test(name.lower())]] = (
+            True
+        )
         return found
+
+    def with_class(self, names: Iterable[str]) -> Flags:
+        bears = np.zeros(len(self.kinds), bool)
+        for name in names:
+            if name in self.kinds_by_class:
+                bears[self.kinds_by_class[name]] = True
+        return bears[self.kind]
 
     def with_role(self, roles: Collection[str]) -> Flags:
         return self.flags([at for at, role in paced(self._roles, self.checkpoint) if role in roles])
@@ -90,19 +104,18 @@ class Document:
         return chosen
 
     def each(self, chosen: Flags) -> Iterator[int]:
-        return paced(np.flatnonzero(chosen).tolist(), self.checkpoint, 64)
+        return paced(chosen.nonzero()[0].tolist(), self.checkpoint, 64)
 
     def within(self, chosen: Flags) -> Flags:
         """The chosen elements and their descendants."""
-        reach = np.maximum.accumulate(self.after * chosen)
-        return reach > np.arange(len(self))
+        return np.maximum.accumulate(self.after * chosen) > self.elements
 
     def holding(self, chosen: Flags) -> Flags:
         """The chosen elements and their ancestors."""
         return self.subtree_sum(chosen) > 0
 
     def subtree_sum(self, values: NDArray[Any]) -> NDArray[Any]:
-        return range_sums(values, np.arange(len(self)), self.after)
+        return range_sums(values, self.elements, self.after)
 
     def path_sum(self, values: NDArray[Any]) -> Numbers:
         """By element: the sum of its own value and its ancestors'."""
@@ -111,7 +124,7 @@ class Document:
 
     def nearest(self, chosen: Flags) -> Indices:
         """By element: the closest chosen one among itself and its ancestors, or the root."""
-        found: Indices = np.where(chosen, np.arange(len(self)), self.parent)
+        found: Indices = np.where(chosen, self.elements, self.parent)
         for _ in range(self.doublings if chosen.any() else 0):
             found = found[found]
         return found * chosen[found]
@@ -124,6 +137,14 @@ class Document:
     @cached_property
     def ids(self) -> list[tuple[int, str]]:
         return [(at, name[:200]) for at, name in paced(self.values_of("id"), self.checkpoint, 2048)]
+
+    @cached_property
+    def kinds_by_class(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for kind, (_, classes) in paced(enumerate(self.kinds), self.checkpoint, 64):
+            for name in classes.split():
+                found.setdefault(name, []).append(kind)
+        return found
 
     @cached_property
     def piece_sizes(self) -> Indices:
@@ -152,6 +173,6 @@ class Document:
 
 def range_sums(values: NDArray[Any], starts: Indices, ends: Indices) -> NDArray[Any]:
     totals = np.zeros(len(values) + 1, float if values.dtype.kind == "f" else np.intp)
-    np.cumsum(values, out=totals[1:])
+    values.cumsum(out=totals[1:])
     sums: NDArray[Any] = totals[ends] - totals[starts]
     return sums

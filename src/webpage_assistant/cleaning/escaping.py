@@ -2,17 +2,18 @@
 
 import re
 
-from webpage_assistant.cleaning.pacing import Checkpoint, paced_slices
+from webpage_assistant.cleaning.pacing import Checkpoint, paced, paced_slices
 
 # Stands for our own markup while the text around it is escaped. Page text holds no controls.
 MARKUP_SLOT = "\0"
 
 # The end of a slice, or a slot, could be followed by anything.
 _INLINE_MARKUP = (
-    r"`|<(?![\s\d=])|<(?=[\d=][^\s<>]{0,99}@)|\](?=[(:\0]|\Z)|(?<=!)\[|!(?=\0)|"
+    r"`|<(?![\s\d=])|<(?=[\d=][^\s<>]{0,99}@)|\](?=[(:]|\Z)|(?<=!)\[|"
     r"\\(?=[!-/:-@\[-`{-~\0\n]|\Z)|&(?=#?\w{1,32};)"
 )
-_ALWAYS_MARKUP = re.compile(rf"(?=[`<\]\[!\\&])(?:{_INLINE_MARKUP})")
+_MAYBE_MARKUP = re.compile(r"[`<\]!\\&*~_]")
+_ALWAYS_MARKUP = re.compile(rf"(?=[`<\]\[\\&])(?:{_INLINE_MARKUP})")
 _PAIRED_MARKUP = {
     "*": re.compile(r"\*(?:(?<! \*)|(?! ))"),
     "~": re.compile(r"~(?:(?<! ~)|(?! ))"),
@@ -24,17 +25,31 @@ _LINE_START_MARKUP = re.compile(
 
 
 def escape_inline(text: str, checkpoint: Checkpoint) -> str:
+    if len(text) < 2000 and not _MAYBE_MARKUP.search(text):
+        return text
     paired = [
         pattern
         for mark, pattern in _PAIRED_MARKUP.items()
         if mark in text and (text.count(mark) > 1 or (mark == "~" and MARKUP_SLOT in text))
     ]
     escaped = []
-    for part in paced_slices(text, checkpoint) if len(text) > 2000 else (text,):
+    for part in paced_slices(text + " ", checkpoint):
         for pattern in (_ALWAYS_MARKUP, *paired):
             part = pattern.sub(_with_backslash, part)
         escaped.append(part)
-    return "".join(escaped)
+    return "".join(escaped)[:-1]
+
+
+def fill_slots(text: str, markup: list[str], checkpoint: Checkpoint) -> str:
+    first, *rest = text.split(MARKUP_SLOT)
+    parts = [first]
+    for mark, after in paced(zip(markup, rest, strict=True), checkpoint):
+        # Two code spans that touched would share their backticks, and their content would get out.
+        touches_code = mark[0] == "`" and parts[-1].endswith("`")
+        if mark == "[" and parts[-1].endswith("!"):
+            parts[-1] = parts[-1][:-1] + "\\!"
+        parts.append(f"{' ' * touches_code}{mark}{after}")
+    return "".join(parts)
 
 
 def escape_line_start(line: str) -> str:

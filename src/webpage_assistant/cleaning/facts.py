@@ -78,7 +78,12 @@ def _offer_line(product: Entity, shown: str) -> str:
     if re.search(rf"(?<![\d.,]){low.replace('.', '[.,]')}(?!\d)", shown) and availability in shown.lower():
         return ""
     price = f"{low if low == high else f'{low} to {high}'} {currency}".rstrip()
-    facts = {"Product": _fact(product.get("name")), "Price": price, "Availability": availability}
+    name = _fact(product.get("name"))
+    facts = {
+        "Product": "" if shown.startswith(f"# {name}\n") else name,
+        "Price": price,
+        "Availability": availability,
+    }
     return _fact_line(facts)
 
 

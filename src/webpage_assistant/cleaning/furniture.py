@@ -1,50 +1,73 @@
 """Site furniture that a page marks as such, and that goes whatever the scorer says."""
 
+import numpy as np
+
 from webpage_assistant.cleaning.blocks import Blocks
 from webpage_assistant.cleaning.document import Flags
 from webpage_assistant.cleaning.vocabulary import (
     ADVERT_NAME,
+    AGREEING_WORDS,
     CONSENT_NAME,
     CONSENT_WORDS,
     FURNITURE_NAME,
     FURNITURE_ROLES,
+    HEADING_TAGS,
 )
 
 _MAX_ADVERT_CHARACTERS = 500
+_MAX_BANNER_CHARACTERS = 3000
+_MAX_BUTTON_CHARACTERS = 40
 
 
 def find_furniture(blocks: Blocks) -> Flags:
     """By block: navigation, the page's footer, dialogs, consent banners and adverts."""
     document = blocks.document
-    size = blocks.element_sum(blocks.size)
-    main = document.tagged("main") | document.with_role(("main",))
-    sectioned = document.within(document.tagged("article", "blockquote", "figure", "li", "td"))
+    size, prose = blocks.element_sum(blocks.size), blocks.element_sum(blocks.size - blocks.link_size)
+    main = document.tagged("main", "article") | document.with_role(("main",))
     marked = document.tagged("nav", "dialog", "search") | document.with_role(FURNITURE_ROLES)
-    marked |= (document.tagged("footer") | document.named(FURNITURE_NAME.search)) & ~sectioned
-    marked |= document.named(ADVERT_NAME.search) & (size <= _MAX_ADVERT_CHARACTERS)
+    # A chapter's id may be "navigation", and each card or post may have a footer.
+    nameable = (size > 0) & ~document.within(marked) & ~document.tagged("section", *HEADING_TAGS)
+    in_content = document.within(main | document.tagged("blockquote", "figure", "li", "td"))
+    is_single = np.bincount(document.kind)[document.kind] < 3
+    is_frame = np.where(in_content, prose < size / 3, is_single | (prose < size / 3))
+    marked |= document.named(FURNITURE_NAME.search, nameable & is_frame) | (
+        document.tagged("footer") & is_frame
+    )
+    adverts = document.named(ADVERT_NAME.search, nameable & (size <= _MAX_ADVERT_CHARACTERS))
+    if adverts.sum() < 3 or size[adverts].sum() < size[0] / 2:  # Otherwise they are what the page is for.
+        marked |= adverts
     # An unclosed or misnamed wrapper can hold the page itself.
-    titles = document.tagged("h1") & (size > 0) & ~document.within(document.tagged("a"))
-    prose = blocks.element_sum(blocks.size - blocks.link_size)
-    is_wrapper = document.holding(main | titles | document.tagged("article")) & (prose > prose[0] / 2)
-    furniture = marked & ~is_wrapper & ~document.tagged("html", "body")
-    return document.within(furniture | (find_consent_banners(blocks) & ~is_wrapper))[blocks.holder]
+    titles = document.tagged("h1") & (prose > 0)
+    is_wrapper = (document.holding(main | titles) & (prose > prose[0] / 2)) | document.tagged("html", "body")
+    return document.within((marked & ~is_wrapper) | find_consent_banners(blocks))[blocks.holder]
 
 
 def find_consent_banners(blocks: Blocks) -> Flags:
-    """By element. The name alone could as well be that of a recipe, or of a chapter about cookies."""
+    """By element. A name alone could as well be that of a recipe, or of a chapter about cookies."""
     document = blocks.document
-    banners = document.named(CONSENT_NAME.search) & (blocks.last > blocks.first)
-    if not banners.any():
-        return banners
-    banners &= ~document.tagged("html", "body", "main", "article", "h1", "h2", "h3", "h4")
-    in_content = document.within(document.tagged("main", "article"))
+    is_main = document.tagged("main", "article", "body", "html")
+    possible = (blocks.last > blocks.first) & ~document.holding(is_main)
+    in_content = document.within(document.tagged("main", "article")) | document.tagged("section")
     has_buttons = document.holding(document.tagged("button", "input"))
-    for element in document.each(banners):
-        openings = blocks.openings[
-            blocks.first[element] : min(blocks.last[element], blocks.first[element] + 8)
-        ]
-        is_section = in_content[element] or document.tag(element) == "section"
-        banners[element] = bool(CONSENT_WORDS.search(" ".join(openings))) and (
-            has_buttons[element] or not is_section
+    has_title = document.holding(document.tagged("h1"))
+    named = (
+        possible
+        & ~document.tagged("a", "li", "span", *HEADING_TAGS)
+        & (has_buttons | ~(in_content | has_title))
+    )
+    banners = document.named(CONSENT_NAME.search, named)
+
+    # An unnamed banner is the text closest to a button that agrees.
+    size = blocks.element_sum(blocks.size)
+    around = document.nearest(size > _MAX_BUTTON_CHARACTERS)
+    is_small = possible & ~has_title & (size < _MAX_BANNER_CHARACTERS)
+    buttons = document.tagged("button") & (document.text_sizes > 0) & is_small[around]
+    for button in document.each(buttons):
+        banners[around[button]] |= bool(
+            AGREEING_WORDS.search(document.opening_text(button, _MAX_BUTTON_CHARACTERS))
         )
+    for element in document.each(banners):
+        first = blocks.first[element]
+        openings = blocks.openings[first : min(blocks.last[element], first + 8)]
+        banners[element] = bool(CONSENT_WORDS.search(" ".join(openings)))
     return banners

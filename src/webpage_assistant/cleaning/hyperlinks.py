@@ -8,6 +8,8 @@ from webpage_assistant.cleaning.vocabulary import TRACKING_PARAMETER
 
 _MAX_SHOWN_ADDRESS = 200
 _MAX_HREF = 4000
+# Most links need no resolving, and urllib is slow to find that out.
+_PLAIN_HREF = re.compile(r"(https?://[\w.-]+)?/(?![/.])(?:[\w%-]|\.|/(?!\.))*", re.ASCII)
 _UNSAFE_IN_MARKDOWN_LINK = re.compile(r"""[\s()<>\\`|"\[\]]""")
 
 
@@ -31,12 +33,14 @@ class LinkTargets:
     def __init__(self, url: str, base_href: str) -> None:
         self._page = resolve_href("", url).partition("#")[0]
         self._base = resolve_href(self._page, base_href) or self._page
+        self._origin = "/".join(self._base.split("/")[:3])
 
     def shown(self, href: str) -> str:
         """The address to write after a link's text, or "" if it is not worth its tokens."""
-        if href.startswith("#") and self._base == self._page:
+        if len(href) > _MAX_HREF or (href.startswith("#") and self._base == self._page):
             return ""
-        address = resolve_href(self._base, href)
+        plain = self._origin and _PLAIN_HREF.fullmatch(href)
+        address = (href if plain[1] else self._origin + href) if plain else resolve_href(self._base, href)
         if len(address) > _MAX_SHOWN_ADDRESS or address.partition("#")[0] == self._page:
             return ""
         literal_end = (

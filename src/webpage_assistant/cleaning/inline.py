@@ -1,20 +1,21 @@
 """Markdown for running text: links, code, struck-out text, superscripts and subscripts."""
 
 import re
-from itertools import chain, groupby
-from operator import itemgetter
+from itertools import groupby
 
 import numpy as np
 
 from webpage_assistant.cleaning.blocks import LINE_BREAK, Blocks
 from webpage_assistant.cleaning.characters import collapse_whitespace, strip_invisible
-from webpage_assistant.cleaning.escaping import MARKUP_SLOT, backticks_around, escape_inline
+from webpage_assistant.cleaning.document import Flags, Indices
+from webpage_assistant.cleaning.escaping import MARKUP_SLOT, backticks_around, escape_inline, fill_slots
 from webpage_assistant.cleaning.hyperlinks import LinkTargets
 from webpage_assistant.cleaning.pacing import paced, rewrite_paced
 from webpage_assistant.cleaning.vocabulary import BLOCK_TAGS, INLINE_CODE_TAGS
 
 _CODE_MARK, _STRUCK_MARK, _RAISED_MARK, _LOWERED_MARK = 1, 2, 4, 8
 _MARK_BITS = 4
+_BADGE_END, _LIKE_NEIGHBOURS, _UNLIKE_NEIGHBOURS, _BLOCK_EDGE = 1, 2, 4, 8
 _MAX_LINK_TEXT = 2000
 _NEEDS_NO_CARET = re.compile(r"st|nd|rd|th|[\[(].*|[\W_]*|[.,]\d\d")
 _SPACE_AROUND_BREAKS = re.compile(r" ?\n[ \n]*")
@@ -40,77 +41,53 @@ class InlineWriter:
         # By event: the link that its piece is in, and below that the piece's marks.
         self._states = (document.nearest(tagged("a")) << _MARK_BITS | marks)[document.owner]
         self._pieces = blocks.pieces
-        # By event: what may part its piece from the one before.
-        is_edge = (tagged(*BLOCK_TAGS) & ~blocks.unseen)[document.subject]
-        siblings = np.flatnonzero(document.opens[document.after % len(document)] == document.closes + 1)
-        boxes = tagged("span", "a", "label", "time", "button", "small", "data") & (marks == 0)
-        siblings = siblings[boxes[siblings] | boxes[document.after[siblings]]]
-        followers = document.after[siblings]
-        self._gaps = np.where(is_edge, 3, 0)
-        self._gaps[document.opens[followers]] |= np.where(
-            (document.kind[siblings] != document.kind[followers]) | tagged("a")[followers], 2, 1
-        ) * (marks[followers] & ~_STRUCK_MARK == 0)
+        self._gaps = _possible_gaps(blocks, marks & ~_STRUCK_MARK == 0)
 
     def write(self, start: int, end: int) -> str:
         """The text of a range, in lines where it has line breaks."""
+        runs = self._runs(start, end)
+        if len(runs) == 1 and not runs[0][0]:
+            return escape_inline(self._visible(runs[0][1]).strip(), self._checkpoint)
         parts: list[str] = []
         markup: list[str] = []
-        for link, runs in groupby(self._runs(start, end), key=lambda run: run[0] >> _MARK_BITS):
-            linked = list(runs)
-            address = (
-                self._address(link) if link and sum(len(text) for _, text in linked) < _MAX_LINK_TEXT else ""
-            )
+        for link, group in groupby(paced(runs, self._checkpoint, 32), lambda run: run[0] >> _MARK_BITS):
+            linked = [(state, self._visible(pieces)) for state, pieces in group]
+            is_short = link and sum(len(text) for _, text in linked) < _MAX_LINK_TEXT
+            address = self._address(link) if is_short else ""
             inner: list[str] = []
-            text = "".join([self._marked(state, text, inner, bool(address)) for state, text in linked])
-            if address and text.strip():
+            linked_runs = paced(linked, self._checkpoint) if len(linked) > 256 else linked
+            text = "".join([self._marked(state, text, inner, bool(address)) for state, text in linked_runs])
+            if address and text.strip() and text.strip().rstrip("/") != address.rstrip("/"):
                 self._written_links.add(link)
                 text, inner = _slotted(text.replace("\n", " ")), ["[", *inner, f"]({address})"]
             parts.append(text)
             markup += inner
-        text = "".join(parts)
-        if len(parts) > 1 or markup or "\n" in text:
-            text = rewrite_paced(_tidy_spaces, text, self._checkpoint)
-        text = escape_inline(text.strip(), self._checkpoint)
-        if not markup:
-            return text
-        return "".join(chain.from_iterable(zip(text.split(MARKUP_SLOT), [*markup, ""], strict=True)))
+        text = rewrite_paced(_tidy_spaces, "".join(parts), self._checkpoint).strip()
+        return fill_slots(escape_inline(text, self._checkpoint), markup, self._checkpoint)
 
-    def _runs(self, start: int, end: int) -> list[tuple[int, str]]:
-        """The range's visible text, in stretches of one state."""
+    def _runs(self, start: int, end: int) -> list[tuple[int, list[str]]]:
+        """The range's pieces, in stretches of one state."""
         if end - start == 1:
-            return [(int(self._states[start]), self._visible(self._pieces[start]))]
-        events = zip(
-            self._pieces[start:end],
-            self._states[start:end].tolist(),
-            self._gaps[start:end].tolist(),
-            strict=True,
-        )
-        stated: list[tuple[int, str]] = []
+            return [(self._states.item(start), self._pieces[start:end])]
+        states, gaps = self._states[start:end].tolist(), self._gaps[start:end].tolist()
+        runs: list[tuple[int, list[str]]] = []
         previous, gap = " ", 0
-        for piece, state, boundary in paced(events, self._checkpoint) if end - start > 256 else events:
+        events = zip(self._pieces[start:end], states, gaps, strict=True)
+        for piece, state, boundary in paced(events, self._checkpoint):
             gap |= boundary
-            if piece:
-                if gap and _needs_space(previous, piece, gap):
-                    stated.append((stated[-1][0] if stated and stated[-1][0] == state else 0, " "))
-                stated.append((state, piece))
-                previous, gap = piece, 0
-        runs = (
-            paced(
-                ((state, "".join(map(itemgetter(1), run))) for state, run in groupby(stated, itemgetter(0))),
-                self._checkpoint,
-                32,
-            )
-            if len(stated) > 256
-            else ((state, "".join(map(itemgetter(1), run))) for state, run in groupby(stated, itemgetter(0)))
-        )
-        return [(state, self._visible(text)) for state, text in runs]
+            if not piece:
+                continue
+            if gap and _needs_space(previous, piece, gap):
+                runs[-1][1].append(" ")
+            if runs and runs[-1][0] == state:
+                runs[-1][1].append(piece)
+            else:
+                runs.append((state, [piece]))
+            previous, gap = piece, 0
+        return runs
 
-    def _visible(self, text: str) -> str:
-        return (
-            text
-            if text.isascii() and text.isprintable() and "  " not in text
-            else rewrite_paced(_visible_lines, text, self._checkpoint)
-        )
+    def _visible(self, pieces: list[str]) -> str:
+        return rewrite_paced(_visible_lines, "".join(pieces), self._checkpoint)
 
     def _address(self, link: int) -> str:
         """A link around several blocks, such as a card, is written once."""
@@ -141,14 +118,33 @@ class InlineWriter:
         return before + core + after
 
 
+def _possible_gaps(blocks: Blocks, is_plain: Flags) -> Indices:
+    """By event: what may part its piece from the one before, though the source has no space there."""
+    document = blocks.document
+    gaps = np.where((document.tagged(*BLOCK_TAGS) & ~blocks.unseen)[document.subject], _BLOCK_EDGE, 0)
+    is_box = document.tagged("span", "a", "label", "time", "button", "small", "data")
+    left = np.flatnonzero(document.opens[document.after % len(document)] == document.closes + 1)
+    right = document.after[left]
+    touch = (is_box[left] | is_box[right]) & is_plain[left] & is_plain[right]
+    # Editors cut words into spans at random, but do not give the halves different classes.
+    differ = (document.kind[left] != document.kind[right]) & is_box[left] & is_box[right]
+    differ |= document.tagged("a")[left] & document.tagged("a")[right]
+    is_badge = document.tagged("span") & is_plain & (document.text_sizes > 5)
+    gaps[document.closes[is_badge]] |= _BADGE_END
+    gaps[document.opens[right]] |= touch * np.where(differ, _UNLIKE_NEIGHBOURS, _LIKE_NEIGHBOURS)
+    return gaps
+
+
 def _slotted(text: str) -> str:
     """The text between two slots, with the space at its ends outside them."""
     return f"{' ' * text[0].isspace()}{MARKUP_SLOT}{text.strip()}{MARKUP_SLOT}{' ' * text[-1].isspace()}"
 
 
 def _visible_lines(text: str) -> str:
-    lines = [collapse_whitespace(strip_invisible(line.replace("\f", " "))) for line in text.split(LINE_BREAK)]
-    return "\n".join(lines)
+    if text.isascii() and text.isprintable() and "  " not in text:
+        return text
+    lines = [strip_invisible(collapse_whitespace(line)) for line in text.split(LINE_BREAK)]
+    return _tidy_spaces("\n".join(lines))
 
 
 def _tidy_spaces(text: str) -> str:
@@ -162,10 +158,20 @@ def _needs_space(before: str, after: str, gap: int) -> bool:
     left, right = before[-1], after[0]
     if left.isspace() or right.isspace():
         return False
-    if gap == 3:
+    if gap & _BLOCK_EDGE:
         return True
     if not (left.isalnum() or left in ":%)€") or not (right.isalnum() or right in "$€£¥₹("):
         return False
-    changes_kind = left.isdigit() != right.isdigit() or (left.islower() and not right.islower())
-    is_letter_by_letter = len(before) == 1 and left.isalpha()
-    return not is_letter_by_letter and (gap == 2 or changes_kind or right.isupper())
+    if len(before) == 1 and left.isalpha():  # A drop capital, or a word that is animated letter by letter.
+        return False
+    if gap & _UNLIKE_NEIGHBOURS:
+        return True
+    if gap & _LIKE_NEIGHBOURS:
+        are_figures = left.isdigit() and min(len(before), len(after)) > 3
+        return (
+            are_figures
+            or left.isdigit() != right.isdigit()
+            or right.isupper()
+            or not (left + right).isalnum()
+        )
+    return left.islower() and right.isupper()

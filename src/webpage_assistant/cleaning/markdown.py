@@ -72,11 +72,11 @@ class MarkdownWriter:
             return self._listing(element, start, end)
         if form == BlockForm.TABLE and self._tables:
             return self._tables.write(element)
-        text = self._inline.write(start, end).replace("\n", " ").removesuffix("¶").removesuffix(" #").strip()
-        if not text.strip("#"):
+        text = self._inline.write(start, end).replace("\n", " ")
+        if not text:
             return ""
         closing_run = len(text.rstrip("#"))
-        if text[closing_run - 1] == " ":
+        if closing_run == 0 or text[closing_run - 1] == " ":
             text = f"{text[:closing_run]}\\{text[closing_run:]}"
         return f"{'#' * int(self._document.tag(element)[1])} {text}"
 
@@ -153,6 +153,7 @@ def locate_anchors(blocks: Blocks, offsets: Indices) -> tuple[tuple[str, int], .
     written = np.append(np.flatnonzero(offsets >= 0), len(blocks))
     target = written[np.searchsorted(written, block)]
     is_kept = (target < len(blocks)) & (target < np.maximum(blocks.last[elements], block + 1))
+    is_kept &= ~blocks.unseen[elements] | (document.text_sizes[elements] == 0)
     order = np.flatnonzero(is_kept)[np.argsort(elements[is_kept], kind="stable")]
     anchors: dict[str, int] = {}
     for index, offset in paced(

@@ -15,13 +15,13 @@ def never_interrupt() -> None:
 
 def paced(items: Iterable[_Paced], checkpoint: Checkpoint, step: int = 256) -> Iterator[_Paced]:
     """Yields the items, with a checkpoint before every `step` of them."""
+    return chain.from_iterable(_paced_batches(iter(items), checkpoint, step))
 
-    def batches(rest: Iterator[_Paced]) -> Iterator[list[_Paced]]:
-        while batch := list(islice(rest, step)):
-            checkpoint()
-            yield batch
 
-    return chain.from_iterable(batches(iter(items)))
+def _paced_batches(items: Iterator[_Paced], checkpoint: Checkpoint, step: int) -> Iterator[list[_Paced]]:
+    while batch := list(islice(items, step)):
+        checkpoint()
+        yield batch
 
 
 def paced_slices(text: str, checkpoint: Checkpoint) -> Iterator[str]:

@@ -138,6 +138,7 @@ def _link_elements(recorder: _Recorder, checkpoint: Checkpoint) -> Document:
         kind=np.array(recorder.kind),
         attributes=recorder.attributes,
         telling=recorder.telling,
+        elements=elements,
         parent=parent,
         depth=depth,
         opens=opens,

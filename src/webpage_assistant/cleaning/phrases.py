@@ -13,14 +13,17 @@ BOT_CHECK_PHRASES = _any_phrase(r"""
     (?:verify|verifying|confirm|prove|making sure|make sure)(?: that)? you(?: are|.re) (?:a |not a )?(?:human|(?:ro)?bot)
     are you a (?:ro)?bot|are you (?:a )?human|^robot (?:check|or human)|^(?:human|bot) verification
     unusual (?:traffic|activity) from|press (?:&|and) hold|enable javascript and cookies to continue
-    (?:complete|solve) the (?:security check|captcha|challenge)|(?:enter|type) the characters (?:you see|below)
-    you have been blocked|request (?:unsuccessful|(?:was |has been )blocked)|^access (?:to this page has been )?denied
-    ^(?:403 )?forbidden$|^too many requests|review the security of your connection|^ddos-guard|^security check(?:point)?$
-    kein (?:ro)?bot(?:er)? sind|ein mensch sind|^nur einen moment|^zugriff verweigert|êtes (?:un )?humain|pas un robot
-    ^un instant\W*$|^accès refusé|eres (?:un )?(?:ser )?humano|no (?:eres|soy|es) un robot|^acceso denegado|é humano
-    não (?:é|sou) um robô|(?:sei|essere) un (?:essere )?umano|non sei un robot|geen robot bent|een mens bent
+    (?:complete|solve) the (?:security check|captcha|challenge)
+    (?:enter|type) the characters (?:you see|below)|you have been blocked
+    request (?:unsuccessful|(?:was |has been )blocked)|^access (?:to this page has been )?denied
+    ^(?:403 )?forbidden$|^too many requests|review the security of your connection|^ddos-guard
+    ^security check(?:point)?$|kein (?:ro)?bot(?:er)? sind|ein mensch sind|^nur einen moment
+    ^zugriff verweigert|êtes (?:un )?humain|pas un robot|^un instant\W*$|^accès refusé
+    eres (?:un )?(?:ser )?humano|no (?:eres|soy|es) un robot|^acceso denegado|é humano|não (?:é|sou) um robô
+    (?:sei|essere) un (?:essere )?umano|non sei un robot|geen robot bent|een mens bent
     jesteś (?:człowiekiem|robotem)|вы не робот|вы человек|проверка браузера|доступ запрещ|robot olmadığınız
-    人机验证|安全验证|您是真人|不是机器人|不是機器人|ロボットでは(?:ない|ありません)|人間であること|로봇이 아|사람인지 확인|لست روبوت
+    人机验证|安全验证|您是真人|不是机器人|不是機器人|ロボットでは(?:ない|ありません)|人間であること|로봇이 아
+    사람인지 확인|لست روبوت
 """)
 BOT_CHECK_MARKUP = re.compile(
     r"captcha|turnstile|cf-chl|challenge-(?:form|running|stage|error)|cf-browser-verif"
@@ -28,13 +31,15 @@ BOT_CHECK_MARKUP = re.compile(
 BOT_CHECK_PATH = re.compile(r"/(?:sorry|(?:show|validate)?captcha|challenge|blocked)(?:/|$)")
 
 SIGN_IN_PHRASES = _any_phrase(r"""
-    \b(?:log|sign)[ -]?(?:in|on)\b|anmeld|einloggen|connexion|connectez-vous|se connecter|inicia(?:r)? sesión|\baccedi\b
-    \bentrar\b|inloggen|zaloguj|logga in|войти|войдите|\bвход\b|giriş yap|登录|登入|ログイン|로그인|تسجيل الدخول
+    \b(?:log|sign)[ -]?(?:in|on)\b|anmeld|einloggen|connexion|connectez-vous|se connecter|inicia(?:r)? sesión
+    \baccedi\b|\bentrar\b|inloggen|zaloguj|logga in|войти|войдите|\bвход\b|giriş yap|登录|登入|ログイン
+    로그인|تسجيل الدخول
 """)
 SIGN_IN_DEMANDS = _any_phrase(r"""
-    (?:log|sign) ?in (?:or [a-z ]{4,20} )?to (?:continue|view|see|read|access)|(?:must|need to) (?:be )?(?:log|sign)(?:ged|ed)? ?in
-    (?:login|sign-in|authentication) required|melden sie sich an, um|müssen angemeldet sein|connectez-vous pour
-    inicia sesión para|accedi per|faça login para|войдите, чтобы|请先登录|登录后(?:查看|继续)|ログインが必要|로그인이 필요
+    (?:log|sign) ?in (?:or [a-z ]{4,20} )?to (?:continue|view|see|read|access)
+    (?:must|need to) (?:be )?(?:log|sign)(?:ged|ed)? ?in|(?:login|sign-in|authentication) required
+    melden sie sich an, um|müssen angemeldet sein|connectez-vous pour|inicia sesión para|accedi per
+    faça login para|войдите, чтобы|请先登录|登录后(?:查看|继续)|ログインが必要|로그인이 필요
 """)
 SIGN_IN_PATH = re.compile(
     r"/(?:log[-_]?in|sign[-_]?in|sso|authwall|authorize|servicelogin|sessions?/new)(?:[/.]|$)"
@@ -43,17 +48,19 @@ SIGN_IN_PATH = re.compile(
 PAYWALL_PHRASES = _any_phrase(r"""
     (?:subscribe|register|sign up|subscription|account)[a-z ,]{0,25} to (?:continue|keep|read|unlock)
     to (?:continue|keep) reading[a-z ,]{0,30}(?:subscri|sign|log ?in|regist)|already a (?:paid )?subscriber
-    (?:for|to) (?:paid |paying |our )?(?:subscribers|members) only|only (?:available )?(?:for|to) (?:paid )?subscribers
-    is (?:reserved )?for (?:paid |paying )?subscribers|reached your (?:free |monthly )*(?:article )?limit
-    nur für abonnenten|weiterlesen mit|(?:bereits|schon) abonnent|um weiterzulesen|réservée? aux abonnés|déjà abonné
+    (?:for|to) (?:paid |paying |our )?(?:subscribers|members) only
+    only (?:available )?(?:for|to) (?:paid )?subscribers|is (?:reserved )?for (?:paid |paying )?subscribers
+    reached your (?:free |monthly )*(?:article )?limit|nur für abonnenten|weiterlesen mit
+    (?:bereits|schon) abonnent|um weiterzulesen|réservée? aux abonnés|déjà abonné
     (?:exclusivo|solo) para suscriptores|suscríbete para (?:seguir|continuar|leer)|riservato agli abbonati
-    abbonati per (?:continuare|leggere)|exclusivo para assinantes|alleen voor abonnees|только (?:для )?подписчик
-    有料会員限定|会員限定記事|订阅后(?:继续)?阅读|付费(?:后)?阅读|유료 회원
+    abbonati per (?:continuare|leggere)|exclusivo para assinantes|alleen voor abonnees
+    только (?:для )?подписчик|有料会員限定|会員限定記事|订阅后(?:继续)?阅读|付费(?:后)?阅读|유료 회원
 """)
 
 CONSENT_WALL_PHRASES = _any_phrase(r"""
-    ^before you continue|^we value your privacy|^your privacy choices|^bevor sie (?:zu .{1,20} )?(?:weiter|fortfahren)
-    ^avant (?:de continuer|d.accéder)|^antes de (?:continuar|ir a)|^prima di continuare|^voordat je (?:verder|door)
+    ^before you continue|^we value your privacy|^your privacy choices
+    ^bevor sie (?:zu .{1,20} )?(?:weiter|fortfahren)|^avant (?:de continuer|d.accéder)
+    ^antes de (?:continuar|ir a)|^prima di continuare|^voordat je (?:verder|door)
 """)
 CONSENT_WALL_ADDRESS = re.compile(
     r"//(?:consent|guce|myprivacy|cookiewall)\.|/(?:collect)?consent/?$|/cookie-?wall"
@@ -61,22 +68,31 @@ CONSENT_WALL_ADDRESS = re.compile(
 
 NOT_FOUND_PHRASES = _any_phrase(r"""
     (?:^|error |fehler |erreur |erro |errore |ошибка )404\W*(?:$|error$|(?:page |file )?not found|[-|–—:·] )
-    ^not found\W*$|^nothing (?:was )?found\W*$|(?:can.?t|cannot|couldn.t|could not) find (?:the|that|this) page
+    ^not found\W*$|^nothing (?:was )?found\W*$
+    (?:can.?t|cannot|couldn.t|could not) find (?:the|that|this) page
     (?:page|article|content|product|post|url)(?: (?:that )?you[a-z'’ ]{1,25})? (?:was |is |could |can ?)?(?:not|.t) (?:be )?found
     page(?: (?:that )?you[a-z'’ ]{1,25})? (?:does ?n.t exist|no longer exists|is no longer available|isn.t available)
-    seite (?:wurde |konnte )?(?:leider )?nicht gefunden|seite existiert (?:leider )?nicht|page (?:est )?(?:introuvable|non trouvée)
-    page n.existe (?:pas|plus)|página (?:no|não) (?:encontrada|existe)|pagina (?:non trovata|niet gevonden)
-    nie znaleziono strony|strona nie istnieje|sidan (?:hittades inte|kunde inte hittas)|stránka nenalezena
-    страница не найдена|сторінку не знайдено|sayfa bulunamadı|halaman tidak ditemukan|không tìm thấy trang
-    页面不存在|页面未找到|找不到(?:该)?[页頁網网]|ページが見つかりません|ページは見つかりません|페이지를 찾을 수 없|الصفحة غير موجودة
+    seite (?:wurde |konnte )?(?:leider )?nicht gefunden|seite existiert (?:leider )?nicht
+    page (?:est )?(?:introuvable|non trouvée)|page n.existe (?:pas|plus)
+    página (?:no|não) (?:encontrada|existe)|pagina (?:non trovata|niet gevonden)|nie znaleziono strony
+    strona nie istnieje|sidan (?:hittades inte|kunde inte hittas)|stránka nenalezena|страница не найдена
+    сторінку не знайдено|sayfa bulunamadı|halaman tidak ditemukan|không tìm thấy trang|页面不存在|页面未找到
+    找不到(?:该)?[页頁網网]|ページが見つかりません|ページは見つかりません|페이지를 찾을 수 없
+    الصفحة غير موجودة
 """)
 NOT_FOUND_PATH = re.compile(r"/(?:404|(?:page-?)?not-?found)(?:\.\w+|/)?$")
 
 SHELL_PHRASES = _any_phrase(r"""
-    (?:enable|activate|turn on|requires?|needs?|without|supports?) javascript|javascript (?:is |must be |seems to be )?(?:required|disabled|enabled|needed|not |turned off)
-    javascript.{0,40}(?:aktivier|activ|attiv|habilit|inschakel|włącz|включ|有効|활성화)|(?:aktivier|activ|attiv|abilit|habilit|ative|włącz|включ|启用|啟用|开启).{0,30}javascript
-    ^(?:loading|please wait|redirecting|lädt|wird geladen|laden|chargement|cargando|carregando|caricamento|ładowanie|загрузка|yükleniyor|加载中|正在加载|載入中|読み込み中|로딩 ?중)(?:(?: [\w,]+){0,4} ?(?:…|\.\.\.)|\W*)$
+    (?:enable|activate|turn on|requires?|needs?|without|supports?) javascript
+    javascript (?:is |must be |seems to be )?(?:required|disabled|enabled|needed|not |turned off)
+    javascript.{0,40}(?:aktivier|activ|attiv|habilit|inschakel|włącz|включ|有効|활성화)
+    (?:aktivier|activ|attiv|abilit|habilit|ative|włącz|включ|启用|啟用|开启).{0,30}javascript
 """)
+LOADING_PHRASES = _any_phrase(r"""
+    loading|please wait|redirecting|lädt|wird geladen|laden|chargement|cargando|carregando|caricamento
+    ładowanie|загрузка|yükleniyor|加载中|正在加载|載入中|読み込み中|로딩 ?중
+""")
+LOADING_NOTICE = re.compile(rf"(?:{LOADING_PHRASES.pattern})(?:[\w, ]{{0,30}}(?:…|\.\.\.)|\W*)")
 APP_ROOT_ID = re.compile(
     r"(?:_*(?:root|app|next|nuxt|gatsby|svelte)|(?:react|app|vue|main)[-_]?(?:root|app|mount))"
 )

@@ -13,7 +13,11 @@ _DESKTOP_PIXELS = 1280
 _MAX_RULE_CHARACTERS = 4000
 # Selectors with several parts are matched across the whole page, so their total work is capped.
 _MAX_SELECTOR_STEPS = 20_000_000
-_CSS_TELLING = re.compile(r"display|visibility|font|opacity|-\d{3}|clip|line-through|overflow|scale|color")
+_CSS_TELLING = re.compile(
+    r"display|visibility|font(?:-size|:)|opacity|-\d{3}|rect\(|line-through|hidden|scale\(0|transparent|"
+    r"color: ?(?:#fff|white)"
+)
+_CSS_MAY_CONCEAL = re.compile(r"opacity|-\d{3}|rect\(|hidden|scale\(0|transparent|background")
 _CSS_ZERO = re.compile(r"(?:0*\.?0+|0?\.\d+px|1px|0?\.0\d*r?em)(?:[a-z]+|%)?(?:/.*)?")
 _CSS_FAR_AWAY = re.compile(r"-(?:\d{4,}|[5-9]\d\d|\d{3}(?=r?em|v[wh]))[\d.]*(?:px|r?em|pt|v[wh])")
 _CSS_MEDIA_WIDTH = re.compile(r"(min-width:|max-width:|width[<>]=?)(\d{1,5})[\d.]*(r?em)?")
@@ -27,7 +31,7 @@ _Effects = dict[str, bool]
 def declared_effects(declarations: str) -> _Effects:
     """What a declaration block does: `undisplayed`, `concealed`, `invisible`, `sizeless` or `struck`."""
     text = declarations[:_MAX_RULE_CHARACTERS].lower()
-    if not _CSS_TELLING.search(text):
+    if not _CSS_TELLING.search(text) and "background" not in text:
         return {}
     pairs = (part.partition(":") for part in text.replace("!important", "").split(";"))
     style = {name.strip(): value.strip() for name, _, value in pairs}
@@ -41,7 +45,7 @@ def declared_effects(declarations: str) -> _Effects:
             effects["sizeless"] = True
         elif not size.endswith(("%", "inherit")) and (size.endswith("rem") or not size.endswith("em")):
             effects["sizeless"] = False
-    if _is_concealed(style):
+    if _CSS_MAY_CONCEAL.search(text) and _is_concealed(style):
         effects["concealed"] = True
     elif style.get("opacity") == "1":
         effects["concealed"] = False
@@ -82,7 +86,6 @@ class Styling:
         self._inline: defaultdict[tuple[str, bool], list[int]] = defaultdict(list)
         self._selectors: defaultdict[tuple[str, bool], dict[str, None]] = defaultdict(dict)
         self._steps = 0
-        self._kinds_by_name: defaultdict[str, list[int]] = defaultdict(list)
         self._elements_by_id: defaultdict[str, list[int]] = defaultdict(list)
         self._read_attributes()
         self._read_sheets()
@@ -127,10 +130,6 @@ class Styling:
         ]
         if not sheets:
             return
-        for kind, (tag, classes) in paced(enumerate(document.kinds), document.checkpoint, 64):
-            self._kinds_by_name[tag].append(kind)
-            for name in classes.split():
-                self._kinds_by_name["." + name].append(kind)
         for element, name in paced(document.ids, document.checkpoint):
             self._elements_by_id["#" + name].append(element)
         for selectors, declarations in _desktop_rules("\n".join(sheets), document.checkpoint):
@@ -142,7 +141,7 @@ class Styling:
 
     def _may_match(self, selector: str) -> bool:
         names = _subject_names(selector)
-        return not names or names[0] in self._kinds_by_name or names[0] in self._elements_by_id
+        return not names or self._is_used(names[0])
 
     def _match(self, selector: str) -> Flags | np.bool_:
         """Tags, classes and ids, joined as descendants or children. Other selectors match nothing."""
@@ -157,7 +156,7 @@ class Styling:
                 scope = found[document.parent] if isinstance(found, np.ndarray) else found
                 continue
             names = _CSS_NAME.findall(compound[2]) + ([compound[1]] if compound[1] else [])
-            if not all(name in self._kinds_by_name or name in self._elements_by_id for name in names):
+            if not all(map(self._is_used, names)):
                 return np.False_
             matches = np.logical_and.reduce([self._bearers(name) for name in names]) & scope
             found, scope = matches, document.within(matches)[document.parent]
@@ -166,11 +165,14 @@ class Styling:
     def _bearers(self, name: str) -> Flags:
         self._document.checkpoint()
         self._steps += len(self._document) + 1000
-        if name in self._elements_by_id:
+        if name[0] == "#":
             return self._document.flags(self._elements_by_id[name])
-        by_kind = np.zeros(len(self._document.kinds), bool)
-        by_kind[self._kinds_by_name[name]] = True
-        return by_kind[self._document.kind]
+        return self._document.with_class([name[1:]]) if name[0] == "." else self._document.tagged(name)
+
+    def _is_used(self, name: str) -> bool:
+        if name[0] == ".":
+            return name[1:] in self._document.kinds_by_class
+        return name[0] != "#" or name in self._elements_by_id
 
 
 def _subject_names(selector: str) -> list[str]:

@@ -2,8 +2,6 @@
 
 import re
 
-import numpy as np
-
 from webpage_assistant.cleaning.document import Document, Flags, range_sums
 from webpage_assistant.cleaning.pacing import paced
 from webpage_assistant.cleaning.styles import Styling
@@ -22,7 +20,7 @@ from webpage_assistant.cleaning.vocabulary import (
     UNSHOWN_TAGS,
 )
 
-_STREAMED_PART_ID = re.compile(r"(?:[\w-]*:)?S:[0-9a-f]+")
+_REACT_PART_ID = re.compile(r"(?:[\w-]*:)?S:[0-9a-f]+")
 _ONLY_LINE_NUMBERS = re.compile(r"[\d\s]*")
 _ANIMATION_ATTRIBUTES = ("data-w-id", "data-aos", "data-framer-appear-id", "data-animate")
 _MAX_FIELD_LABEL = 60
@@ -36,7 +34,7 @@ def find_unseen(document: Document, styling: Styling) -> Flags:
     hideable &= ~_page_wrappers(document, unshown)
     closed = _undisplayed(document, styling) & hideable
     closed[_openable(document, closed & (document.text_sizes > 0))] = False
-    closed |= document.classed(_is_for_other_readers) & hideable
+    closed |= _decorations(document) & hideable
     unseen = unshown | document.within(closed | _controls(document))
     # Unlike the others, a descendant can switch these two off again.
     for effect in ("invisible", "sizeless"):
@@ -49,11 +47,10 @@ def find_unseen(document: Document, styling: Styling) -> Flags:
 
 def find_line_numbers(document: Document) -> Flags:
     """The gutters of code listings."""
-    gutters = document.classed(LINE_NUMBER_CLASS.search)
-    if gutters.any():
-        gutters &= document.within(document.tagged("table", "code", *PREFORMATTED_TAGS))
-        for element in document.each(gutters):
-            gutters[element] = bool(_ONLY_LINE_NUMBERS.fullmatch(document.opening_text(element)))
+    listings = document.within(document.tagged("table", "code", *PREFORMATTED_TAGS))
+    gutters = document.classed(LINE_NUMBER_CLASS.search, listings)
+    for element in document.each(gutters):
+        gutters[element] = bool(_ONLY_LINE_NUMBERS.fullmatch(document.opening_text(element)))
     return gutters
 
 
@@ -73,9 +70,10 @@ def _page_wrappers(document: Document, unshown: Flags) -> Flags:
     size = size - range_sums(
         document.piece_sizes * furniture[document.owner], document.opens, document.closes
     )
-    is_built = document.after - np.arange(len(document)) > _MIN_WRAPPED_ELEMENTS
-    landmarks = document.subtree_sum(document.tagged("h1", "main"))
-    return (size > size[0] / 2) & is_built & (landmarks > landmarks[0] / 2)
+    parts = document.after - document.elements
+    is_titled = document.holding(document.tagged("h1", "main")) & (parts > _MIN_WRAPPED_ELEMENTS)
+    wrappers: Flags = (size > size[0] / 2) & (is_titled | (parts > 10 * _MIN_WRAPPED_ELEMENTS))
+    return wrappers
 
 
 def _undisplayed(document: Document, styling: Styling) -> Flags:
@@ -83,26 +81,20 @@ def _undisplayed(document: Document, styling: Styling) -> Flags:
     for element in document.each(concealed):
         concealed[element] = not any(name in document.attributes[element] for name in _ANIMATION_ATTRIBUTES)
     attributed = [element for element, value in document.values_of("hidden") if value != "until-found"]
-    found = document.flags(attributed) | document.classed(_is_hiding_class)
-    found &= ~styling.inline("undisplayed", False)
-    ruled = styling.switched_on("undisplayed")
-    if ruled.any():
-        ruled &= ~document.classed(DESKTOP_SHOWING_CLASS.search) | styling.inline("undisplayed")
-    return found | ruled | concealed
+    ruled = document.with_class(HIDING_CLASSES) | styling.switched_on("undisplayed")
+    ruled &= ~document.classed(DESKTOP_SHOWING_CLASS.search, ruled)
+    ruled |= document.flags(attributed) | document.with_class(DESKTOP_HIDING_CLASSES)
+    return (ruled & ~styling.inline("undisplayed", False)) | styling.inline("undisplayed") | concealed
 
 
-def _is_hiding_class(classes: str) -> bool:
-    names = classes.split()
-    if not DESKTOP_HIDING_CLASSES.isdisjoint(names):
-        return True
-    return not HIDING_CLASSES.isdisjoint(names) and not DESKTOP_SHOWING_CLASS.search(classes)
-
-
-def _is_for_other_readers(classes: str) -> bool:
-    names = classes.split()
-    if not DECORATION_CLASSES.isdisjoint(names):
-        return True
-    return not SCREEN_READER_CLASSES.isdisjoint(names) and ":not-sr-only" not in classes
+def _decorations(document: Document) -> Flags:
+    """Hints for screen readers, and signs that are there only to be clicked."""
+    spoken = document.with_class(SCREEN_READER_CLASSES)
+    spoken &= ~document.classed(DESKTOP_SHOWING_CLASS.search, spoken)
+    permalinks = document.tagged("a") & (document.text_sizes == 1)
+    for link in document.each(permalinks):
+        permalinks[link] = document.opening_text(link) in "#¶§🔗"
+    return spoken | permalinks | document.with_class(DECORATION_CLASSES)
 
 
 def _openable(document: Document, closed: Flags) -> list[int]:
@@ -118,6 +110,9 @@ def _openable(document: Document, closed: Flags) -> list[int]:
     follows_toggle &= document.holding(toggles)[document.parent] & (
         document.text_sizes[document.parent] < 5000
     )
+    marko_parts = {
+        f"af{name[4:]}" for _, name in paced(document.ids, document.checkpoint) if name[:4] == "afph"
+    }
     found = []
     for element in document.each(closed):
         attributes = document.attributes[element]
@@ -127,7 +122,8 @@ def _openable(document: Document, closed: Flags) -> list[int]:
             or follows_toggle[element]
             or attributes.get("role") == "tabpanel"
             or (attributes.get("role") == "region" and "aria-labelledby" in attributes)
-            or _STREAMED_PART_ID.fullmatch(identifier)
+            or _REACT_PART_ID.fullmatch(identifier)
+            or identifier in marko_parts
             or OPENABLE_NAME.search(document.name(element))
             or (document.tag(element) != "span" and _is_panel_of(document, element))
         ):

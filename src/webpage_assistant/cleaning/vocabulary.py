@@ -42,7 +42,7 @@ SCREEN_READER_CLASSES = word_set(
     "element-invisible"
 )
 DESKTOP_SHOWING_CLASS = re.compile(
-    r"\b(?:(?:sm|md|lg|xl|tablet|desktop|\]):!?|d-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table|contents)"
+    r"\b(?:(?:sm|md|lg|xl|tablet|desktop|\]):!?|d-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table|contents|not-sr)"
 )
 # Copies of a formula, and the anchors that documentation tools put beside headings.
 DECORATION_CLASSES = word_set("katex-html headerlink hash-link header-anchor mw-editsection")
@@ -51,7 +51,7 @@ OPENABLE_NAME = re.compile(
     r"disclosure|answer|(?:read|show|see)[-_]?more|carousel|slide(?!-?(?:in|out))"
 )
 STRUCK_CLASS = re.compile(
-    r"line-through|strike|(?:old|was|compare|original)[-_]*(?:at[-_]*)?price|"
+    r"(?<![\w:-])strike|[-_]strike|(?:old|was|compare|original)[-_]*(?:at[-_]*)?price|"
     r"price[-_]*(?:old|was|compare|original)"
 )
 LINE_NUMBER_CLASS = re.compile(
@@ -64,7 +64,15 @@ CROSS_ICON_NAME = re.compile(r"(?<![a-z])(?:times|xmark|cross|close)(?![a-z])|-x
 
 FURNITURE_ROLES = word_set("navigation contentinfo menu menubar search dialog alertdialog")
 CONSENT_NAME = re.compile(r"cookie|consent|gdpr|onetrust|didomi|usercentrics|cmplz|(?<![a-z])cmp-?(?:box|ui)")
-CONSENT_WORDS = re.compile(r"cookie|consent|privacy|куки|çerez|ciastecz|クッキー|쿠키|eväste|kakor", re.I)
+CONSENT_WORDS = re.compile(
+    r"cookie|consent|privacy|partner|tracking|datenschutz|куки|çerez|ciastecz|クッキー|쿠키|eväste|kakor",
+    re.I,
+)
+AGREEING_WORDS = re.compile(
+    r"a[ck]?[cz]e[pt]t|agree|allow|got it|^ok|zustimm|einverstanden|akkoord|aceit|zgadzam|kabul|"
+    r"принять|соглас|同意|接受|동의",
+    re.I,
+)
 ADVERT_NAME = re.compile(
     r"(?<![\w-])(?:ads?|adsbygoogle|advert(?:isement|ising)?|sponsored)"
     r"(?:[-_](?:banner|slot|unit|container|wrapper|box))?(?![\w-])"
@@ -101,6 +109,10 @@ PAGE_GENRES = (
     word_set("collectionpage itemlist product.group"),
 )
 
+CURRENCY_WORD = re.compile(
+    r"\b(?:USD|EUR|GBP|CHF|AUD|CAD|INR|SEK|NOK|DKK|PLN|kr|zł|Kč|Ft|lei|TL|Rs|Rp)\b|руб|грн|[円元원￥]"
+)
+PROFILE_ADDRESS = re.compile(r"/(?:u|users?|members?|profiles?|people)[/.?]|memberlist\.php")
 AUTHOR_NAME = re.compile(r"author|user-?name|poster|creator")
 COMMENTS_NAME = re.compile(r"comments")
 LEGAL_LINE = re.compile(r"^(?:©|copyright\W+(?:c\W+)?\d{4})|all rights reserved", re.I)

@@ -1,0 +1,126 @@
+import pytest
+
+from webpage_assistant.cleaning.cleaner import examine
+from webpage_assistant.results import Reason
+
+URL = "https://site.example/news/story"
+NAV = '<nav><a href="/">Home</a><a href="/news">News</a></nav>'
+FOOTER = "<footer>Site Ltd, 1 High Street</footer>"
+PASSWORD_FORM = '<form><input name="user"><input type="password"><button>Go</button></form>'
+SCRIPT = '<script src="/app.js"></script>'
+ESSAY = "".join(
+    f"<p>Point {n} goes on at some length, as points in a long article do.</p>" for n in range(50)
+)
+
+BOT_CHECK = (Reason.REFUSED, "the site showed a bot check")
+LOGIN = (Reason.REFUSED, "the site asked for a login")
+PAYWALL = (Reason.REFUSED, "the page is behind a paywall")
+CONSENT = (Reason.REFUSED, "the site asked for consent to cookies first")
+MISSING = (Reason.NOT_FOUND, "the site showed a page-not-found notice")
+
+
+@pytest.mark.parametrize(
+    ("html", "barrier"),
+    [
+        (
+            "<title>Just a moment...</title><noscript>Enable JavaScript and cookies to continue</noscript>",
+            BOT_CHECK,
+        ),
+        ("<h1>site.example</h1><p>Verify you are human by completing the action below.</p>", BOT_CHECK),
+        ("<title>Access Denied</title><h1>Access Denied</h1><p>Reference 18.2f</p>", BOT_CHECK),
+        ("<p>Подтвердите, что вы не робот</p>", BOT_CHECK),
+        ('<p>Jatka painamalla ruutua.</p><div class="g-recaptcha"></div>', BOT_CHECK),
+        (
+            '<script src="/c.js"></script><iframe src="https://check.example/captcha/?id=1"></iframe>',
+            BOT_CHECK,
+        ),
+        (f"{NAV}<h1>Sign in</h1>{PASSWORD_FORM}{FOOTER}", LOGIN),
+        (f"<h1>Kirjaudu</h1>{PASSWORD_FORM}", LOGIN),
+        ("<h1>Members</h1><p>You must be logged in to see this thread.</p>", LOGIN),
+        (
+            "<article><h1>Rates rise</h1><p>The bank moved…</p><p>Subscribe to continue reading.</p></article>",
+            PAYWALL,
+        ),
+        ('<h1>Zinsen</h1><p>Die Bank hat…</p><div role="dialog">Nur für Abonnenten</div>', PAYWALL),
+        (
+            '<script type="application/ld+json">{"@type": "NewsArticle", "isAccessibleForFree": false}</script>'
+            "<h1>Korot nousevat</h1><p>Pankki päätti…</p>",
+            PAYWALL,
+        ),
+        ("<h1>Before you continue</h1><p>We use cookies and data.</p><button>Accept all</button>", CONSENT),
+        ('<div id="consent"><p>We use cookies.</p><button>OK</button></div>', CONSENT),
+        (f"<title>Page not found | Site</title>{NAV}<h1>Oops</h1><p>Try the search.</p>{FOOTER}", MISSING),
+        (f"{NAV}<h1>404</h1><p>Sivua ei löydy.</p>", MISSING),
+        ("<h1>Sorry</h1><p>The page you are looking for doesn’t exist.</p>", MISSING),
+        ("<h1>ページが見つかりません</h1>", MISSING),
+    ],
+)
+def test_stand_ins_are_recognised(html, barrier):
+    assert examine(html, URL).barrier == barrier
+
+
+@pytest.mark.parametrize(
+    ("url", "html", "barrier"),
+    [
+        (
+            "https://site.example/login?next=/a",
+            f"<h1>Welcome</h1><p>{'Good things await. ' * 20}</p>{PASSWORD_FORM}",
+            LOGIN,
+        ),
+        ("https://consent.site.example/m", "<p>Käytämme evästeitä (cookies).</p><form></form>", CONSENT),
+    ],
+)
+def test_the_final_address_is_a_sign(url, html, barrier):
+    assert examine(html, url).barrier == barrier
+    assert examine(html, URL).barrier is None
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"<title>Are you a robot?</title><h1>Are you a robot?</h1><p>Verify you are human, it says.</p>{ESSAY}",
+        f"<title>404 Not Found</title><h1>404 Not Found</h1>{ESSAY}",
+        f"<h1>Rates rise</h1>{ESSAY}<p>Already a subscriber? Sign in.</p>{PASSWORD_FORM}",
+        "<title>Peugeot 404</title><h1>Peugeot 404</h1><p>A saloon of 1960.</p>",
+        '<h1>Contact</h1><form><textarea></textarea><div class="g-recaptcha"></div></form>',
+        f"<header>{PASSWORD_FORM}</header><main><h1>Hours</h1><p>Nine to five.</p></main>",
+        "<h1>How to sign in to the printer</h1><p>Hold your card against the reader.</p>",
+        "<p>Closed today.</p>",
+    ],
+)
+def test_pages_that_only_resemble_them_are_read(html):
+    examined = examine(html, URL)
+    assert examined.barrier is None
+    assert examined.page.markdown
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f'<div id="root"></div>{SCRIPT}',
+        f'<div id="root">Loading…</div>{SCRIPT}',
+        f'<noscript>You need to enable JavaScript to run this app.</noscript><div id="root"></div>{SCRIPT}',
+        "<title>Shop</title><h1>Shop</h1><p>Bitte aktivieren Sie JavaScript.</p>",
+        f'<header><a href="/">Shop</a></header>{NAV}<div id="app"></div>{FOOTER}{SCRIPT}',
+    ],
+)
+def test_shells_need_scripts(html):
+    examined = examine(html, URL)
+    assert (examined.needs_script, examined.page.markdown, examined.barrier) == (True, "", None)
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        (f'<p>Closed today.</p><div id="app"></div>{SCRIPT}', "Closed today."),
+        (f"<p>Loading bays open at six.</p>{SCRIPT}", "Loading bays open at six."),
+        (
+            "<p>Closed today.</p><noscript>Please enable JavaScript to see the map.</noscript>",
+            "Closed today.",
+        ),
+        ("<body></body>", ""),
+    ],
+)
+def test_tiny_and_blank_pages_are_not_shells(html, markdown):
+    examined = examine(html, URL)
+    assert (examined.needs_script, examined.page.markdown) == (False, markdown)

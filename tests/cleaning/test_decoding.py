@@ -1,0 +1,54 @@
+import codecs
+
+import pytest
+
+from webpage_assistant.cleaning.characters import strip_invisible
+from webpage_assistant.cleaning.decoding import decode_text
+
+CHINESE = "朱镕基在会议上谈到了经济改革和港口建设的问题。"  # The second sign is in GBK but not in GB2312.
+RUSSIAN = "В субботу в порту открылся новый рыбный рынок, и пришло много людей."
+PADDING = "<!-- plain -->" * 30_000
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "header"),
+    [
+        (f'<meta charset="gb2312"><p>{CHINESE}', "gbk", None),
+        (f"<p>{CHINESE}", "gbk", "GB2312"),
+        ("<p>Grüße", "utf-8", None),
+        ("<p>Да", "koi8-r", "KOI8-R"),
+        ("<p>Да", "cp1251", '"windows-1251"'),
+        ("<p>港の朝市", "shift_jis", "x-sjis"),
+        ("<p>“Grüße” €5", "cp1252", "iso-8859-1"),
+        ('<meta charset="iso-8859-1"><p>Grüße', "utf-8", "utf8"),
+        ("<p>Grüße", "utf-8", "no-such-charset"),
+        ("<p>Grüße", "utf-8", "\0"),
+        ("<p>Grüße", "utf-8", "base64"),
+        ("<p>Grüße", "utf-16", None),
+        ("<p>Grüße", "utf-16", "utf-8"),
+        ("<p>Grüße", "utf-8-sig", "iso-8859-1"),
+        ("<p>Grüße", "utf-8-sig", "utf-8"),
+        pytest.param(f"{PADDING}<p>Grüße", "utf-8", None, id="late-utf-8"),
+        pytest.param(f"{PADDING}<p>{RUSSIAN * 5}", "cp1251", None, id="late-cp1251"),
+        pytest.param(f"<p>{CHINESE * 2000}", "gbk", None, id="long-gbk"),
+        ("", "utf-8", None),
+    ],
+)
+def test_the_right_characters(text, encoding, header):
+    assert decode_text(text.encode(encoding), header) == text
+
+
+def test_a_stray_byte_costs_one_character():
+    assert decode_text(codecs.BOM_UTF8 + b"Gr\xc3\xbc\xff!", "utf-8") == "Grü\ufffd!"
+
+
+@pytest.mark.parametrize(
+    "unseen", ["\0", "\x1b", "\x85", "\u200b", "\u202e", "\ufeff", "\ud800", "\U000e0041"]
+)
+def test_invisible_characters_go(unseen):
+    assert strip_invisible(f"a{unseen}b") == "ab"
+
+
+@pytest.mark.parametrize("text", ["a\n\tb", "👩\u200d🚀", "می\u200cروم", "❤\ufe0f\u200d🔥"])
+def test_meaningful_ones_stay(text):
+    assert strip_invisible(text) == text
