@@ -1,0 +1,1 @@
+"""Step 2: judge each address, then download it."""

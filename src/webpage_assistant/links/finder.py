@@ -1,0 +1,84 @@
+"""Finds the links in a message, the way its writer meant them."""
+
+import re
+from collections.abc import Iterator
+
+_SCRIPTS_WITHOUT_SPACES = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_NEVER_IN_A_LINK = (
+    '\\s\x00-\x1f<>"`«»“”„‘…—–،؛؟।\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff'
+    "\u3000-\u3004\u3008-\u303f\uff01-\uff0f\uff1a-\uff20\uff3b-\uff40\uff5b-\uff65"
+    "\u2600-\u27bf\U0001f000-\U0001faff"
+)
+_LINK_MARK = re.compile(r"://|[wW][wW][wW]\.")
+# "seehttps://…" is a web link with a space missing; "git+https://…" is not a web link.
+_SCHEME_BEFORE_MARK = re.compile(r"(?:[a-z]+\+)?https?\Z|[a-z][a-z0-9+]*(?:-[a-z]+)?\Z", re.I | re.A)
+_BARE_WWW = re.compile(r"(?<![A-Za-z0-9@./-])www\.[\w-]+\.\w", re.I)
+_LINK_END = re.compile(
+    rf"[{_NEVER_IN_A_LINK}]|\*\*|~~|[,;|](?=https?://|www\.)|\|(?!\S)"
+    rf"|(?P<sentence>(?<=[A-Za-z0-9])[.,!?]?[{_SCRIPTS_WITHOUT_SPACES}])"
+    r"|(?P<opening>[(\[{])|(?P<closing>[)\]}])|(?P<quote>['’](?![A-Za-z0-9]))",
+    re.I,
+)
+_SPACELESS_LETTER = re.compile(f"[{_SCRIPTS_WITHOUT_SPACES}]")
+_MESSAGE_FENCE = re.compile(r"^[ \t>]*(?:[-*+] |\d+[.)] )?(`{3,}(?=[^`\n]*$)|~{3,})(.*)$", re.M)
+
+
+def find_links(text: str) -> list[str]:
+    """The links outside fenced code, as typed, in order, once each. Malformed ones are included."""
+    if not _LINK_MARK.search(text):
+        return []
+    return list(dict.fromkeys(link for prose in _outside_fences(text) for link in _links_in(prose)))
+
+
+def _outside_fences(text: str) -> Iterator[str]:
+    prose_start, open_fence = 0, ""
+    for line in _MESSAGE_FENCE.finditer(text):
+        fence, rest = line.groups()
+        if not open_fence:
+            yield text[prose_start : line.start()]
+            open_fence = fence
+        elif fence.startswith(open_fence) and not rest.strip():
+            prose_start, open_fence = line.end(), ""
+    if not open_fence:
+        yield text[prose_start:]
+
+
+def _links_in(prose: str) -> Iterator[str]:
+    position = 0
+    while mark := _LINK_MARK.search(prose, position):
+        if mark[0] == "://":
+            found = _SCHEME_BEFORE_MARK.search(prose, max(position, mark.start() - 24), mark.start())
+        else:
+            found = _BARE_WWW.match(prose, mark.start())
+        position = mark.end()
+        if not found:
+            continue
+        start = found.start()
+        opener = prose[start - 1 : start]
+        position = _end_of_link(prose, mark.end(), quoted=opener in ("'", "‘"))
+        link = prose[start:position].rstrip(".,;:!?*'’" + ("_" if opener == "_" else ""))
+        if len(link) > mark.end() - start:
+            yield link
+
+
+def _end_of_link(prose: str, start: int, *, quoted: bool) -> int:
+    open_brackets = 0
+    spaceless_words_belong = False
+    for stop in _LINK_END.finditer(prose, start):
+        match stop.lastgroup:
+            case "opening":
+                open_brackets += 1
+            case "closing" if open_brackets:
+                open_brackets -= 1
+            case "quote" if not quoted:
+                pass
+            case "sentence" if spaceless_words_belong or _mixes_scripts(prose[start : stop.start()]):
+                spaceless_words_belong = True
+            case _:
+                return stop.start()
+    return len(prose)
+
+
+def _mixes_scripts(link_so_far: str) -> bool:
+    """Chinese or Thai straight after a Latin letter is the sentence going on, except in such links."""
+    return "/wiki/" in link_so_far or bool(_SPACELESS_LETTER.search(link_so_far))
