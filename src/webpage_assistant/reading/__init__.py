@@ -1,0 +1,1 @@
+"""Runs fetching and cleaning for a list of links, under deadlines, with a cache."""

@@ -1,0 +1,60 @@
+"""Turns a downloaded body of any readable kind into a page."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import urljoin
+
+from webpage_assistant.cleaning.characters import strip_invisible
+from webpage_assistant.cleaning.cleaner import Examined, examine
+from webpage_assistant.cleaning.decoding import decode_text
+from webpage_assistant.cleaning.pacing import Checkpoint
+from webpage_assistant.fetching.kinds import DocumentKind
+from webpage_assistant.results import Page
+
+_HEAVY_BYTES = 2_000_000
+_HEAVY_TAG_COUNT = 30_000
+
+_SITE_FRONT_MATTER = re.compile(r"---\n(?P<fields>(?:[^\n]*\n){1,60}?)---\n")
+_SITE_TITLE_FIELD = re.compile(r"^title: *[\"']?(.{1,200}?)[\"']?$", re.M)
+_SITE_HEADING = re.compile(r"^# +(.{1,200})", re.M)
+_SITE_MARKUP = re.compile(
+    r"^ *(?P<fence>`{3,}+|~{3,}+).*?(?:^ *(?P=fence)|\Z)|`[^`\n]*`"
+    r"|(?P<unseen><!--.*?(?:-->|\Z)|!\[[^\[\]]*\]\([^()]*\)|<img\s[^<>]*>)"
+    r"|\]\((?P<target>[^\s()#][^\s()]*)\)",
+    re.M | re.S,
+)
+
+
+@dataclass(frozen=True)
+class Download:
+    url: str
+    kind: DocumentKind
+    body: bytes
+    charset: str | None
+
+    @property
+    def is_heavy(self) -> bool:
+        return len(self.body) > _HEAVY_BYTES or self.body.count(b"<") > _HEAVY_TAG_COUNT
+
+
+def examine_download(download: Download, checkpoint: Checkpoint) -> Examined:
+    if download.kind == DocumentKind.HTML:
+        return examine(download.body, download.url, charset=download.charset, checkpoint=checkpoint)
+    text = strip_invisible(decode_text(download.body, download.charset).replace("\r\n", "\n")).strip("\n")
+    if download.kind == DocumentKind.MARKDOWN:
+        page = _site_markdown_page(text, download.url, checkpoint)
+    else:
+        page = Page(download.url, "", text, is_markup=False)
+    return Examined(page=page, barrier=None, refresh=None, needs_script=False)
+
+
+def _site_markdown_page(text: str, url: str, checkpoint: Checkpoint) -> Page:
+    def tidied(markup: re.Match[str]) -> str:
+        checkpoint()
+        if markup["target"] and "[" not in markup["target"]:
+            return f"]({urljoin(url, markup['target'])})"
+        return "" if markup["unseen"] else markup[0]
+
+    front_matter = _SITE_FRONT_MATTER.match(text)
+    title = (front_matter and _SITE_TITLE_FIELD.search(front_matter["fields"])) or _SITE_HEADING.search(text)
+    return Page(url, title[1].strip() if title else "", _SITE_MARKUP.sub(tidied, text).strip())

@@ -1,0 +1,150 @@
+"""Reads links: every one ends in a `Page` or a `Failure`."""
+
+import asyncio
+import time
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+from typing import Self
+
+from yarl import URL
+
+from webpage_assistant.fetching.fetcher import Fetcher, Journey
+from webpage_assistant.fetching.guard import Guard
+from webpage_assistant.fetching.network import Network
+from webpage_assistant.links.address import page_key, parse_address, without_credentials
+from webpage_assistant.reading.shared import SharedReads
+from webpage_assistant.reading.trace import ReadTrace, log, traced_read
+from webpage_assistant.reading.visit import Visit
+from webpage_assistant.results import Failure, Page, Reason, UnreadableError
+from webpage_assistant.settings import Settings
+
+FRESH_SECONDS = 60
+
+
+class Reader:
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        *,
+        network: Network | None = None,
+        shared: SharedReads | None = None,
+    ) -> None:
+        self._settings = settings or Settings()
+        self._network = network or Network.from_environment()
+        self._shared = shared or SharedReads()
+        self._guard = Guard(self._settings, self._network)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        """Each read closes its own connections, so none are left by now."""
+
+    async def read(self, urls: Iterable[str]) -> list[Page | Failure]:
+        """One result for each link, in order. The pages are read at the same time."""
+        if isinstance(urls, str):
+            raise TypeError("read() takes a list of links, not one string")
+        links = list(urls)
+        refusals = self.screen(links)
+        pages = iter(await asyncio.gather(*(self.read_one(link) for link in links if link not in refusals)))
+        return [refusals.get(link) or next(pages) for link in links]
+
+    def screen(self, links: list[str]) -> dict[str, Failure]:
+        """The links that will not be opened. One refused by its spelling takes none of the slots."""
+        refusals: dict[str, Failure] = {}
+        opened: set[str] = set()
+        for link in links:
+            if refusal := self._refusal(link):
+                refusals[link] = refusal
+            elif len(opened) < self._settings.max_links or page_key(link) in opened:
+                opened.add(page_key(link))
+            else:
+                refusals[link] = self.over_limit(link)
+        return refusals
+
+    def over_limit(self, link: str) -> Failure:
+        limit = self._settings.max_links
+        detail = f"at most {limit} {'link is' if limit == 1 else 'links are'} opened for one message"
+        return Failure(without_credentials(link), Reason.OVER_LIMIT, detail)
+
+    def is_blocked(self, link: str) -> bool:
+        """Whether the link is malformed, or its host name is one that an admin has ruled out."""
+        try:
+            self._guard.check_not_blocked(parse_address(link))
+        except UnreadableError:
+            return True
+        return False
+
+    def recall(self, link: str) -> Page | Failure | None:
+        """What is known without a request: how an earlier read under these rules ended, or a refusal."""
+        result = self._shared.cache.get(self._cache_key(link))
+        return _as_linked(result, link) if result else self._refusal(link)
+
+    async def read_one(self, link: str) -> Page | Failure:
+        """Reads a link that `screen` has passed."""
+        url, key = parse_address(link), self._cache_key(link)
+        with traced_read() as trace:
+            trace.note_address(url)
+            result = self._shared.cache.get(key, FRESH_SECONDS)
+            read_key = (key, self._settings.page_timeout_seconds)
+            trace.cached = isinstance(result, Page) or self._shared.is_in_progress(read_key)
+            if not isinstance(result, Page):
+                result = await self._shared.join(read_key, lambda: self._read_afresh(url, key, trace))
+            trace.outcome, trace.detail = (
+                ("read", "") if isinstance(result, Page) else (result.reason, result.detail)
+            )
+        return _as_linked(result, link)
+
+    def _refusal(self, link: str) -> Failure | None:
+        url = None
+        try:
+            url = parse_address(link)
+            self._guard.check_without_lookup(url)
+        except UnreadableError as error:
+            with traced_read() as trace:
+                trace.outcome, trace.detail = error.reason, error.detail
+                if url:
+                    trace.note_address(url)
+            return Failure(without_credentials(link), error.reason, error.detail)
+        return None
+
+    def _cache_key(self, link: str) -> Hashable:
+        """Holds the rules too, so no profile gets a page by way of another's permissions."""
+        rules = self._settings
+        hosts = (rules.allowed_private_hosts, rules.blocked_hosts, rules.redirect_hosts)
+        return page_key(link), hosts, rules.browser_url
+
+    async def _read_afresh(self, url: URL, key: Hashable, trace: ReadTrace) -> Page | Failure:
+        shared, seconds = self._shared, self._settings.page_timeout_seconds
+        start = parse_address(page_key(str(url)))
+        fetcher = Fetcher(self._settings, self._network, shared.slots, time.monotonic() + seconds)
+        journey = Journey(start, start)
+        visit = Visit(fetcher, journey, shared.workers, shared.browsers, self._settings.browser_url, trace)
+        result: Page | Failure
+        try:
+            async with asyncio.timeout(seconds), shared.slots.for_read(trace.host), fetcher:
+                result = await visit.page()
+        except UnreadableError as error:
+            result = Failure(str(url), error.reason, error.detail)
+        except TimeoutError:
+            result = Failure(str(url), Reason.TIMEOUT, f"not finished after {seconds} seconds")
+        except Exception as error:
+            # One link never costs the others. The message is left out because it may quote the query.
+            log.error("reading %s failed with %s", trace.host, type(error).__name__)
+            result = Failure(
+                str(url), Reason.SITE_ERROR, f"it could not be processed ({type(error).__name__})"
+            )
+        trace.redirects, trace.bytes = journey.redirects, fetcher.bytes_read
+        if visit.may_store or isinstance(result, Failure):
+            shared.remember(key, result)
+        else:
+            shared.cache.discard(key)
+        return result
+
+
+def _as_linked(result: Page | Failure, link: str) -> Page | Failure:
+    """A shared result, with this link's own spelling or fragment."""
+    if isinstance(result, Failure):
+        return replace(result, url=without_credentials(link))
+    fragment = parse_address(link).raw_fragment
+    return replace(result, url=f"{result.url}#{fragment}") if fragment and "#" not in result.url else result
