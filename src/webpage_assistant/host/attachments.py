@@ -1,0 +1,62 @@
+"""Pages attached with `#`, which the host has already loaded in its own way."""
+
+import re
+from html import escape
+
+from webpage_assistant.cleaning.characters import strip_invisible
+from webpage_assistant.cleaning.cleaner import examine
+from webpage_assistant.host.chat import Chat
+from webpage_assistant.host.messages import set_first_text, text_of
+from webpage_assistant.host.openwebui import Json, with_source_context
+from webpage_assistant.links.address import parse_address
+from webpage_assistant.results import Page, Reason
+
+# The Filter leaves the items that it took from the host here, for the Pipe.
+HANDED_OVER = "webpage_assistant_attachments"
+
+_ERROR_PAGE_LENGTH = 2000
+_SHORTEST_RIVAL_TEXT = 200
+_STATUS_PAGE_WORDS = re.compile(
+    r"\W*(?:[345]\d\d\b|(?:error|moved|found|redirecting|forbidden|unauthori[sz]ed|not found|access denied"
+    r"|bad gateway|service unavailable|internal server error|too many requests)\b)",
+    re.I,
+)
+
+
+def is_web_item(item: object) -> bool:
+    if not isinstance(item, dict) or item.get("type") != "text" or item.get("id"):
+        return False
+    return str(item.get("url")).lower().startswith(("http://", "https://"))
+
+
+def web_items(files: object) -> list[Json]:
+    return [item for item in files if is_web_item(item)] if isinstance(files, list) else []
+
+
+def attached_page(item: Json, our_reason: Reason | None) -> Page | None:
+    """The host's text as a page, unless it is only the error or the bot check that we met too."""
+    file = item.get("file") or {}
+    text = strip_invisible(str((file.get("data") or {}).get("content") or "")).strip()
+    site_answered_us = our_reason in (Reason.REFUSED, Reason.SITE_ERROR, Reason.NO_TEXT)
+    if our_reason == Reason.NOT_FOUND or len(text) < (_SHORTEST_RIVAL_TEXT if site_answered_us else 1):
+        return None
+    url = str(parse_address(item["url"]))
+    if len(text) < _ERROR_PAGE_LENGTH:
+        as_html = examine("".join(f"<p>{escape(line)}</p>" for line in text.splitlines()), url)
+        is_status_page = len(text) < 2 * _SHORTEST_RIVAL_TEXT and _STATUS_PAGE_WORDS.match(text)
+        if as_html.barrier or as_html.needs_script or is_status_page:
+            return None
+    name = " ".join(strip_invisible(str(item.get("name") or "")).split())[:200]
+    return Page(url, "" if "://" in name else name, re.sub(r"\n\s*\n", "\n\n", text), is_markup=False)
+
+
+async def without_attached_text(chat: Chat, messages: list[Json], sources: list[Json]) -> list[Json]:
+    """Undoes the host's retrieval of `#` pages, for a Pipe that has no Filter before it.
+
+    `messages` end with the user's. `sources` are what the prompt should hold instead.
+    """
+    history = [message for message in messages if message.get("role") != "system"]
+    set_first_text(history[-1], chat.metadata.get("base_user_prompt") or "")
+    system = chat.metadata.get("base_system_prompt")
+    restored = [{"role": "system", "content": system}, *history] if system else history
+    return await with_source_context(chat.request, restored, sources, text_of(history[-1]))

@@ -1,0 +1,62 @@
+"""The host's request for one answer, as both plugins see it."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+from webpage_assistant.host.openwebui import Json
+
+EventSender = Callable[[Json], Awaitable[Any]]
+
+
+@dataclass(frozen=True)
+class Chat:
+    request: Any
+    user: Json
+    metadata: Json
+    profile: Json
+    send_event: EventSender | None
+    call_browser: EventSender | None
+
+    @property
+    def is_channel(self) -> bool:
+        return str(self.metadata.get("chat_id")).startswith("channel:")
+
+    @property
+    def host_runs_tools(self) -> bool:
+        """A plain API caller gets the model's tool calls itself, and could not run ours."""
+        return bool(self.metadata.get("chat_id") and self.metadata.get("message_id"))
+
+    @property
+    def has_browser(self) -> bool:
+        return self.host_runs_tools and bool(self.metadata.get("session_id")) and not self.is_channel
+
+    @property
+    def shows_citations(self) -> bool:
+        capabilities = ((self.profile.get("info") or {}).get("meta") or {}).get("capabilities") or {}
+        return capabilities.get("citations") is not False
+
+    def user_valve(self, name: str, default: bool) -> bool:
+        return bool(getattr(self.user.get("valves"), name, default))
+
+    async def emit(self, kind: str, data: Json) -> None:
+        if self.send_event and self.host_runs_tools:
+            await self.send_event({"type": kind, "data": data})
+
+    async def confirm(self, card: dict[str, str]) -> bool | None:
+        """None where nobody could answer: the host then returns an error object, which is truthy."""
+        if not (self.call_browser and self.has_browser):
+            return None
+        answer = await self.call_browser({"type": "confirmation", "data": card})
+        return answer if isinstance(answer, bool) else None
+
+
+def kept_for_answer(request: Any, metadata: Json, plugin_id: str) -> Json:
+    """A store that lasts through the hooks and tool rounds of one answer, and ends with the request.
+
+    One plugin instance serves every chat, and a Pipe gets a fresh copy of the metadata on each round.
+    """
+    if not hasattr(request.state, "webpage_assistant"):
+        request.state.webpage_assistant = {}
+    store: Json = request.state.webpage_assistant.setdefault((plugin_id, metadata.get("message_id")), {})
+    return store

@@ -1,0 +1,136 @@
+"""Which links the user has put into this chat, and what became of the earlier ones."""
+
+import re
+from dataclasses import dataclass, field
+
+from webpage_assistant.composing.notes import unread_in_note
+from webpage_assistant.host.attachments import web_items
+from webpage_assistant.host.messages import text_of, user_positions
+from webpage_assistant.host.openwebui import Json, stored_branch, was_started_by_a_model
+from webpage_assistant.links.address import page_key, shown_address
+from webpage_assistant.links.finder import find_links
+from webpage_assistant.results import REASON_LABELS, Reason
+
+MAX_MESSAGE_CHARACTERS = 1_000_000
+MAX_LINKS_LOOKED_AT = 100
+# Stored with our sources and statuses. Later releases must go on reading both.
+SOURCE_LINK_FIELD = "linked_as"
+STATUS_UNREAD_FIELD = "unread"
+
+_ATTACHED_FILES_BLOCK = re.compile(r"\A<attached_files>.*?</attached_files>\s*", re.S)
+_COMPACTION_MARK = "[CONVERSATION SUMMARY]"
+
+
+@dataclass
+class Link:
+    address: str
+    attachment: Json | None = None
+    was_read: bool = False
+    # The label of the reason, if an earlier answer reported the link as unread.
+    failed_as: str = ""
+
+    def __post_init__(self) -> None:
+        self.key = page_key(self.address)
+
+
+@dataclass(frozen=True)
+class ChatLinks:
+    question: str = ""
+    new: list[Link] = field(default_factory=list)
+    # Newest first.
+    earlier: list[Link] = field(default_factory=list)
+    # Links of this message that are not even looked at, being so many.
+    surplus: list[str] = field(default_factory=list)
+    # Why the links of this message are not opened at all.
+    refusal: str = ""
+
+    @property
+    def are_in_play(self) -> bool:
+        """A declined link counts, because the host's own tools could otherwise open it."""
+        declined = REASON_LABELS[Reason.NOT_ALLOWED]
+        return bool(self.new) or any(link.failed_as in ("", declined) for link in self.earlier)
+
+
+async def links_of_chat(metadata: Json, messages: list[Json], attachments: list[Json]) -> ChatLinks:
+    """`messages` must be as the user typed them, with no file or page text in them yet."""
+    positions = user_positions(messages)
+    if not positions:
+        return ChatLinks()
+    message = metadata.get("user_message") or {**messages[positions[-1]], "files": attachments}
+    history = messages[: positions[-1]]
+    earlier = _earlier_links(history, is_stored=False)
+    is_compacted = _COMPACTION_MARK in text_of(messages[0])
+    if (earlier or attachments or is_compacted) and len(positions) + is_compacted > 1:
+        chat_id = metadata.get("chat_id") or ""
+        if branch := await stored_branch(chat_id, metadata.get("user_message_id") or ""):
+            first = int(
+                bool(_earlier_links(branch[:1], is_stored=True)) and await was_started_by_a_model(chat_id)
+            )
+            earlier = _earlier_links(branch[first:-1], is_stored=True)
+
+    question, refusal = _typed_text(message), ""
+    is_model_written = metadata.get("internal") or metadata.get("automation_id") or _is_internal(message)
+    if len(question) > MAX_MESSAGE_CHARACTERS and ("://" in question or "www." in question):
+        question, refusal = "", f"the message is over {MAX_MESSAGE_CHARACTERS:,} characters"
+    typed = find_links(question)
+    for address in typed[:MAX_LINKS_LOOKED_AT]:
+        question = question.replace(address, " ")
+    if is_model_written and typed:
+        typed, refusal = [], "this message was not typed by a person"
+    new = _by_page([*map(Link, typed[:MAX_LINKS_LOOKED_AT]), *_attached_links(message)])
+
+    # The host sends every `#` page again on each turn, until the user removes it from the chat.
+    for link in reversed(_attached_links({"files": attachments})):
+        known = new.get(link.key) or earlier.setdefault(link.key, link)
+        known.attachment, known.was_read = link.attachment, link.key not in new
+    older = [link for key, link in earlier.items() if key not in new]
+    return ChatLinks(question, list(new.values()), older, typed[MAX_LINKS_LOOKED_AT:], refusal)
+
+
+def _earlier_links(history: list[Json], *, is_stored: bool) -> dict[str, Link]:
+    """Without stored sources, every link counts as read unless a note says otherwise."""
+    links: dict[str, Link] = {}
+    for message in history:
+        if message.get("role") == "user" and not _is_internal(message):
+            text = _typed_text(message)
+            typed = find_links(text)[:MAX_LINKS_LOOKED_AT] if len(text) <= MAX_MESSAGE_CHARACTERS else []
+            pasted = _by_page([*map(Link, typed), *(Link(link.address) for link in _attached_links(message))])
+            for key, link in pasted.items():
+                link.was_read = not is_stored or (key in links and links.pop(key).was_read)
+                links.pop(key, None)
+            links = pasted | links
+        elif message.get("role") == "assistant" and links:
+            _note_outcomes(message, links)
+    return links
+
+
+def _note_outcomes(answer: Json, links: dict[str, Link]) -> None:
+    for source in answer.get("sources") or []:
+        for metadata in source.get("metadata") or []:
+            if link := links.get((metadata or {}).get(SOURCE_LINK_FIELD, "")):
+                link.was_read = True
+    unread = unread_in_note(text_of(answer))
+    for status in answer.get("statusHistory") or []:
+        unread |= status.get(STATUS_UNREAD_FIELD) or {}
+    for link in links.values() if unread else ():
+        link.failed_as = unread.get(shown_address(link.address), link.failed_as)
+
+
+def _attached_links(message: Json) -> list[Link]:
+    return [Link(item["url"], item) for item in web_items(message.get("files"))]
+
+
+def _by_page(links: list[Link]) -> dict[str, Link]:
+    pages: dict[str, Link] = {}
+    for link in links:
+        first = pages.setdefault(link.key, link)
+        first.attachment = first.attachment or link.attachment
+    return pages
+
+
+def _typed_text(message: Json) -> str:
+    return _ATTACHED_FILES_BLOCK.sub("", text_of(message))
+
+
+def _is_internal(message: Json) -> bool:
+    return bool((message.get("meta") or {}).get("internal"))
