@@ -1,0 +1,38 @@
+PYTHON ?= $(shell for p in python3 python3.12 python3.11; do \
+	$$p -c 'import sys; sys.exit(sys.version_info[:2] not in ((3, 11), (3, 12)))' 2>/dev/null && echo $$p && break; done)
+BIN := .venv/bin
+READY := .venv/installed
+
+.PHONY: demo test lint test-replicas build benchmark lock
+
+demo: $(READY)
+	@$(BIN)/python -m examples.demo $(if $(ONCE),--once)
+
+test: lint
+	$(BIN)/pytest $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+test-replicas: $(READY)
+	$(BIN)/pytest -m replicas $(ARGS)
+
+build: $(READY)
+	$(BIN)/webpage-assistant build
+
+benchmark: $(READY)
+	@test -n "$(CORPUS)" || { echo "Give the data's folder: make benchmark CORPUS=FOLDER (see docs/benchmarks.md)"; exit 1; }
+	$(BIN)/python -m benchmarks $(CORPUS) $(ONLY)
+
+lock:
+	$(BIN)/uv pip compile --quiet pyproject.toml --group dev --universal --python-version 3.11 \
+		--no-header --no-annotate --output-file requirements.lock
+
+$(READY): pyproject.toml requirements.lock
+	@test -n "$(PYTHON)" || { echo "Python 3.11 or 3.12 is needed: Open WebUI runs on no other."; exit 1; }
+	@echo "Setting up .venv…"
+	@test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/python -m pip install --quiet "$$(grep '^uv==' requirements.lock)"; }
+	@$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.lock --editable .
+	@touch $@
