@@ -28,7 +28,7 @@ class Rows:
 
 def lexicon_rows(example: Example) -> dict[str, Rows]:
     evidence, weight = example.evidence, example.weight
-    blocks, document = evidence.blocks, evidence.blocks.document
+    blocks = evidence.blocks
     taught = np.flatnonzero(weight)
     names = _word_matrix(evidence.names)[evidence.name]
     ancestry = sparse.csr_array((blocks.first <= taught[:, None]) & (taught[:, None] < blocks.last))

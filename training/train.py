@@ -42,7 +42,7 @@ def fit_scorer(examples: list[Example]) -> Scorer:
         if random.random() < FOREIGN_SHARE:
             lexicon = foreign(lexicon, int(random.integers(1, len(lexicon.text))))
         taught = example.weight > 0
-        features.append(block_features(example.evidence, lexicon.score(example.evidence))[:, taught])
+        features.append(block_features(example.evidence, lexicon.score(example.evidence), taught))
         labels.append(example.label[taught])
         weights.append(example.weight[taught])
     forest = fit_forest(np.hstack(features), np.concatenate(labels), np.concatenate(weights), TREES)

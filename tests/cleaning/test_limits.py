@@ -1,6 +1,8 @@
 import pytest
 
+from webpage_assistant.cleaning.blocks import MAX_BLOCKS
 from webpage_assistant.cleaning.cleaner import clean, examine
+from webpage_assistant.cleaning.document import MAX_CLASS_NAMES
 from webpage_assistant.cleaning.parsing import MAX_ATTRIBUTES, MAX_ELEMENTS, MAX_NESTING
 from webpage_assistant.results import Reason, UnreadableError
 
@@ -10,9 +12,10 @@ URL = "https://site.example/"
 @pytest.mark.parametrize(
     ("opening", "unit", "count", "named"),
     [
-        ("", "<br>", MAX_ELEMENTS, "400,000 elements"),
-        ("", "<br a b c d e f g h i j>", MAX_ATTRIBUTES // 10 + 1, "800,000 attributes"),
+        ("", "<br>", MAX_ELEMENTS, "250,000 elements"),
+        ("", "<br a b c d e f g h i j>", MAX_ATTRIBUTES // 10 + 1, "600,000 attributes"),
         ("", "<div>", MAX_NESTING + 1, "deeper than 10,000"),
+        ("", "<p>a", MAX_BLOCKS + 1, "200,000 paragraphs"),
         pytest.param("<div>" * 9000, "</x>", 40_000, "end tags", id="stray-end-tags"),
     ],
 )
@@ -21,6 +24,12 @@ def test_past_a_limit_comes_a_refusal_that_names_it(opening, unit, count, named)
         clean(opening + unit * count, URL)
     assert refusal.value.reason is Reason.TOO_LARGE
     assert named in refusal.value.detail
+
+
+def test_class_names_have_a_limit_too():
+    html = "".join(f'<i class="a{number} b{number}"></i>' for number in range(MAX_CLASS_NAMES // 2 + 1))
+    with pytest.raises(UnreadableError, match="100,000 different class names"):
+        clean(html, URL)
 
 
 @pytest.mark.parametrize("tag", ["div", "span", "blockquote", "section"])

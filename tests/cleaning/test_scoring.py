@@ -68,11 +68,12 @@ def test_a_forest_finds_the_leaf_that_its_tests_lead_to():
 
 def test_the_shipped_weights_were_trained_on_as_many_features_as_there_are():
     scorer, evidence = shipped_scorer(), evidence_of(f"<p>{SENTENCE}</p>")
-    assert len(block_features(evidence, scorer.lexicon.score(evidence))) == scorer.forest.feature.max() + 1
+    features = block_features(evidence, scorer.lexicon.score(evidence), np.array([True]))
+    assert len(features) == scorer.forest.feature.max() + 1
 
 
 @pytest.mark.parametrize(
-    ("chances", "kept"), [([0.9, 0.5, 0.1], [True, True, False]), ([0.02, 0.015, 0.0], [True, True, False])]
+    ("chances", "kept"), [([0.9, 0.5, 0.1], [True, True, False]), ([0.2, 0.19, 0.0], [True, True, False])]
 )
 def test_the_best_set_is_relative_to_the_page(chances, kept):
     assert best_expected_set(np.array(chances), np.ones(3)).tolist() == kept

@@ -105,16 +105,16 @@ def _lowered(blocks: Blocks, chosen: Flags, limit: int) -> list[str]:
 
 def _is_bot_check(blocks: Blocks, signs: _Signs, address: str) -> bool:
     document = blocks.document
-    has_widget = document.named(BOT_CHECK_MARKUP.search, ~document.tagged("script", "style", "link")).any()
+    widgets = document.named(BOT_CHECK_MARKUP.search, ~document.tagged("script", "style", "link"))
     frames = (document.attributes[frame].get("src", "") for frame in document.each(document.tagged("iframe")))
-    has_widget = has_widget or any(BOT_CHECK_MARKUP.search(source[:200]) for source in frames)
+    has_widget = bool(widgets.any()) or any(BOT_CHECK_MARKUP.search(source[:200]) for source in frames)
     has_form = document.tagged("textarea").any()  # A contact form has a CAPTCHA too.
     said, headed = signs.say(BOT_CHECK_PHRASES), signs.headline(BOT_CHECK_PHRASES)
     if signs.length < _NOTICE_LENGTH and not has_form and (said or (has_widget and len(signs.lines) < 2)):
         return True
     if said and (BOT_CHECK_PATH.search(address) or (has_widget and headed)):
         return True
-    return signs.length < _STUB_LENGTH and (headed or (said and bool(has_widget) and not has_form))
+    return signs.length < _STUB_LENGTH and (headed or (said and has_widget and not has_form))
 
 
 def _is_soft_404(signs: _Signs, address: str) -> bool:

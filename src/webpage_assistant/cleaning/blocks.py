@@ -24,7 +24,9 @@ from webpage_assistant.cleaning.vocabulary import (
     STRUCK_CLASS,
     STRUCK_TAGS,
 )
+from webpage_assistant.results import Reason, UnreadableError
 
+MAX_BLOCKS = 200_000
 LINE_BREAK = "\u2028"  # Stands for `<br>` among the pieces.
 _MAX_HEADING_CHARACTERS = 400  # A longer one was left unclosed, or is used for its font.
 _MAX_HEADERLESS_CELL = 500
@@ -101,6 +103,8 @@ def split_blocks(document: Document) -> Blocks:
     cuts = np.flatnonzero(is_cut)
     size = range_sums(sizes, cuts[:-1], cuts[1:])
     start, end = cuts[:-1][size > 0], cuts[1:][size > 0]
+    if len(start) > MAX_BLOCKS:
+        raise UnreadableError(Reason.TOO_LARGE, f"more than {MAX_BLOCKS:,} paragraphs")
 
     worded = np.flatnonzero(sizes)
     first_words = worded[np.searchsorted(worded, start)]

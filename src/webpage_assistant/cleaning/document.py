@@ -13,6 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webpage_assistant.cleaning.pacing import Checkpoint, paced
+from webpage_assistant.results import Reason, UnreadableError
+
+MAX_CLASS_NAMES = 100_000
 
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
@@ -144,6 +147,10 @@ class Document:
         for kind, (_, classes) in paced(enumerate(self.kinds), self.checkpoint, 64):
             for name in classes.split():
                 found.setdefault(name, []).append(kind)
+            if len(found) > MAX_CLASS_NAMES:
+                raise UnreadableError(
+                    Reason.TOO_LARGE, f"more than {MAX_CLASS_NAMES:,} different class names"
+                )
         return found
 
     @cached_property

@@ -41,6 +41,8 @@ def escape_inline(text: str, checkpoint: Checkpoint) -> str:
 
 
 def fill_slots(text: str, markup: list[str], checkpoint: Checkpoint) -> str:
+    if not markup:
+        return text
     first, *rest = text.split(MARKUP_SLOT)
     parts = [first]
     for mark, after in paced(zip(markup, rest, strict=True), checkpoint):

@@ -31,7 +31,7 @@ class Evidence:
     pattern: Indices  # Shared by blocks in the same kinds of element, such as a list's titles.
     is_repeat: Flags
     copies: Indices
-    surroundings: list[Indices]  # Ever larger elements around it.
+    surroundings: Indices  # A row for each of the ever larger elements around it.
     readability: ReadabilityScores
     # The distinct texts made of an element's tag, class, id and role, and by element which is its own.
     names: Wording
@@ -72,7 +72,7 @@ def gather_evidence(blocks: Blocks, metadata: PageMetadata) -> Evidence:
     )
 
 
-def _surrounding_elements(blocks: Blocks, length: Numbers) -> list[Indices]:
+def _surrounding_elements(blocks: Blocks, length: Numbers) -> Indices:
     """The closest groups of blocks, passing over mere wrappers; then regions with shares of the page."""
     document = blocks.document
     count = blocks.last - blocks.first
@@ -82,10 +82,10 @@ def _surrounding_elements(blocks: Blocks, length: Numbers) -> list[Indices]:
     while len(levels) < _GROUP_LEVELS:
         levels.append(larger[levels[-1]])
     size = blocks.element_sum(length)
-    return levels + [
-        document.nearest((size >= share * size[0]) & (count > 1))[blocks.container]
-        for share in _REGION_SHARES
-    ]
+    for share in _REGION_SHARES:
+        document.checkpoint()
+        levels.append(document.nearest((size >= share * size[0]) & (count > 1))[blocks.container])
+    return np.array(levels, np.int32)
 
 
 def _element_names(blocks: Blocks) -> tuple[Wording, Indices]:

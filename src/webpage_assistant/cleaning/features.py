@@ -3,38 +3,25 @@
 Changing any of them, or their order, means training again.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from webpage_assistant.cleaning.blocks import BlockForm
-from webpage_assistant.cleaning.document import Indices, Numbers, range_sums
+from webpage_assistant.cleaning.document import Flags, Indices, Numbers, range_sums
 from webpage_assistant.cleaning.evidence import Evidence
-from webpage_assistant.cleaning.pacing import Checkpoint, paced
-from webpage_assistant.cleaning.vocabulary import PAGE_GENRES
+from webpage_assistant.cleaning.vocabulary import PAGE_GENRES, word_set
 from webpage_assistant.cleaning.wording import WORD_BUCKETS, Glyph, read_wording
 
 FeatureMatrix = NDArray[np.int8]  # By feature and block.
 _Columns = Iterator[NDArray[Any]]
-_LANDMARK_TAGS = (
-    "main",
-    "article",
-    "aside",
-    "header",
-    "footer",
-    "form",
-    "section",
-    "figure",
-    "blockquote",
-    "li",
-    "table",
-    "details",
-    "button",
-    "label",
+_VALUES_AT_ONCE = 10_000
+_LANDMARK_TAGS = sorted(
+    word_set("main article aside header footer form section figure blockquote li table details button label")
 )
 
 
@@ -48,21 +35,15 @@ class WordScores:
     lineage: Numbers  # By element, for its name and its ancestors'.
 
 
-def block_features(evidence: Evidence, words: WordScores) -> FeatureMatrix:
+def block_features(evidence: Evidence, words: WordScores, chosen: Flags) -> FeatureMatrix:
+    """The features of the chosen blocks."""
     groups = (_own_features, _markup_features, _place_features, _region_features, _page_features)
     columns = chain.from_iterable(group(evidence, words) for group in groups)
-    return _packed(columns, evidence.blocks.document.checkpoint)
-
-
-def _packed(columns: Iterable[NDArray[Any]], checkpoint: Checkpoint) -> FeatureMatrix:
     parts = []
-    waiting: list[NDArray[Any]] = []
-    for column in chain(paced(columns, checkpoint, 1), [None]):
-        if column is not None:
-            waiting.append(column)
-        if waiting and (column is None or len(waiting) * len(column) > 100_000):
-            parts.append((np.array(waiting, np.float32).clip(-1, 1) * 127).astype(np.int8))
-            waiting = []
+    while batch := list(islice(columns, 1 + _VALUES_AT_ONCE // len(chosen))):
+        evidence.blocks.document.checkpoint()
+        values = np.array(batch, np.float32).compress(chosen, axis=1)
+        parts.append((values.clip(-1, 1) * 127).astype(np.int8))
     return np.concatenate(parts)
 
 
@@ -182,48 +163,39 @@ def _place_features(evidence: Evidence, words: WordScores) -> _Columns:
 
 
 def _region_features(evidence: Evidence, words: WordScores) -> _Columns:
+    blocks, regions = evidence.blocks, evidence.surroundings
+    for by_element in _element_features(evidence, words):
+        yield from by_element.astype(np.float32).take(regions)
+    for region in regions:
+        yield (np.arange(len(blocks)) - blocks.first[region]) / (blocks.last - blocks.first)[region]
+
+
+def _element_features(evidence: Evidence, words: WordScores) -> _Columns:
     blocks, document, readability = evidence.blocks, evidence.blocks.document, evidence.readability
     count = np.maximum(blocks.last - blocks.first, 1)
     length = blocks.element_sum(evidence.length) + 1
     prose = blocks.element_sum(evidence.prose)
-    by_element = np.array(
-        [
-            np.sqrt(prose / (prose[0] + 1)),
-            prose / length,
-            _magnitude(length / count),
-            _magnitude(count),
-            blocks.element_sum(words.text * evidence.length) / length / 6,
-            words.lineage / 8,
-            readability.container / (readability.container[readability.best] + 1),
-            np.sqrt(document.subtree_sum(document.tagged("img")) / count) / 2,
-            np.sqrt(document.subtree_sum(document.tagged("input", "button", "textarea", "select")) / count)
-            / 2,
-        ],
-        np.float32,
-    )
-    for region in evidence.surroundings:
-        yield from by_element.take(region, axis=1)
-        yield (np.arange(len(blocks)) - blocks.first[region]) / count[region]
+    yield np.sqrt(prose / (prose[0] + 1))
+    yield prose / length
+    yield _magnitude(length / count)
+    yield _magnitude(count)
+    yield blocks.element_sum(words.text * evidence.length) / length / 6
+    yield words.lineage / 8
+    yield readability.container / (readability.container[readability.best] + 1)
+    for tags in (("img",), ("input", "button", "textarea", "select")):
+        yield np.sqrt(document.subtree_sum(document.tagged(*tags)) / count) / 2
 
 
 def _page_features(evidence: Evidence, words: WordScores) -> _Columns:
+    blocks, document = evidence.blocks, evidence.blocks.document
     prose = evidence.prose.sum() + 1
+    parts = [evidence.readability.chosen, evidence.length > 150]
+    parts += [document.within(document.tagged(tag))[blocks.holder] for tag in ("main", "article")]
     values = (
         np.log1p(prose) / 12,
         prose / (evidence.length.sum() + 1),
-        evidence.prose[evidence.readability.chosen].sum() / prose,
-        evidence.prose[evidence.length > 150].sum() / prose,
-        evidence.prose[
-            evidence.blocks.document.within(evidence.blocks.document.tagged("main"))[evidence.blocks.holder]
-        ].sum()
-        / prose,
-        evidence.prose[
-            evidence.blocks.document.within(evidence.blocks.document.tagged("article"))[
-                evidence.blocks.holder
-            ]
-        ].sum()
-        / prose,
+        *(evidence.prose[part].sum() / prose for part in parts),
         round(words.known * 4) / 4,
         *(not genre.isdisjoint(evidence.metadata.genres) for genre in PAGE_GENRES),
     )
-    yield from np.broadcast_to(np.array(values)[:, None], (len(values), len(evidence.blocks)))
+    yield from np.broadcast_to(np.array(values)[:, None], (len(values), len(blocks)))

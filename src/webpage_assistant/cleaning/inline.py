@@ -1,6 +1,7 @@
 """Markdown for running text: links, code, struck-out text, superscripts and subscripts."""
 
 import re
+from collections.abc import Iterator
 from itertools import groupby
 
 import numpy as np
@@ -17,6 +18,7 @@ _CODE_MARK, _STRUCK_MARK, _RAISED_MARK, _LOWERED_MARK = 1, 2, 4, 8
 _MARK_BITS = 4
 _BADGE_END, _LIKE_NEIGHBOURS, _UNLIKE_NEIGHBOURS, _BLOCK_EDGE = 1, 2, 4, 8
 _MAX_LINK_TEXT = 2000
+_EVENTS_AT_ONCE = 128
 _NEEDS_NO_CARET = re.compile(r"st|nd|rd|th|[\[(].*|[\W_]*|[.,]\d\d")
 _SPACE_AROUND_BREAKS = re.compile(r" ?\n[ \n]*")
 _REPEATED_SPACES = re.compile(r"  +")
@@ -45,13 +47,12 @@ class InlineWriter:
 
     def write(self, start: int, end: int) -> str:
         """The text of a range, in lines where it has line breaks."""
-        runs = self._runs(start, end)
-        if len(runs) == 1 and not runs[0][0]:
-            return escape_inline(self._visible(runs[0][1]).strip(), self._checkpoint)
+        if end - start == 1 and not self._states[start]:
+            return escape_inline(self._visible(self._pieces[start:end]).strip(), self._checkpoint)
         parts: list[str] = []
         markup: list[str] = []
-        for link, group in groupby(paced(runs, self._checkpoint, 32), lambda run: run[0] >> _MARK_BITS):
-            linked = [(state, self._visible(pieces)) for state, pieces in group]
+        for link, group in groupby(self._runs(start, end), lambda run: run[0] >> _MARK_BITS):
+            linked = list(group)
             is_short = link and sum(len(text) for _, text in linked) < _MAX_LINK_TEXT
             address = self._address(link) if is_short else ""
             inner: list[str] = []
@@ -65,26 +66,28 @@ class InlineWriter:
         text = rewrite_paced(_tidy_spaces, "".join(parts), self._checkpoint).strip()
         return fill_slots(escape_inline(text, self._checkpoint), markup, self._checkpoint)
 
-    def _runs(self, start: int, end: int) -> list[tuple[int, list[str]]]:
-        """The range's pieces, in stretches of one state."""
-        if end - start == 1:
-            return [(self._states.item(start), self._pieces[start:end])]
-        states, gaps = self._states[start:end].tolist(), self._gaps[start:end].tolist()
-        runs: list[tuple[int, list[str]]] = []
-        previous, gap = " ", 0
-        events = zip(self._pieces[start:end], states, gaps, strict=True)
-        for piece, state, boundary in paced(events, self._checkpoint):
-            gap |= boundary
-            if not piece:
-                continue
-            if gap and _needs_space(previous, piece, gap):
-                runs[-1][1].append(" ")
-            if runs and runs[-1][0] == state:
-                runs[-1][1].append(piece)
-            else:
-                runs.append((state, [piece]))
-            previous, gap = piece, 0
-        return runs
+    def _runs(self, start: int, end: int) -> Iterator[tuple[int, str]]:
+        """The range's visible text, in stretches of one state."""
+        run: list[str] = []
+        run_state, gap = 0, 0
+        for low in range(start, end, _EVENTS_AT_ONCE):
+            self._checkpoint()
+            part = slice(low, min(low + _EVENTS_AT_ONCE, end))
+            events = zip(
+                self._pieces[part], self._states[part].tolist(), self._gaps[part].tolist(), strict=True
+            )
+            for piece, state, boundary in events:
+                gap |= boundary
+                if not piece:
+                    continue
+                if run and gap and _needs_space(run[-1], piece, gap):
+                    run.append(" ")
+                if run and state != run_state:
+                    yield run_state, self._visible(run)
+                    run = []
+                run.append(piece)
+                run_state, gap = state, 0
+        yield run_state, self._visible(run)
 
     def _visible(self, pieces: list[str]) -> str:
         return rewrite_paced(_visible_lines, "".join(pieces), self._checkpoint)

@@ -4,6 +4,7 @@ libxml2 reports to a recorder instead of building a tree. That is faster, and it
 silently drops text that is nested deeply or follows an early `</html>`.
 """
 
+from array import array
 from collections.abc import Mapping
 
 import numpy as np
@@ -14,8 +15,8 @@ from webpage_assistant.cleaning.pacing import Checkpoint, paced
 from webpage_assistant.cleaning.vocabulary import TELLING_ATTRIBUTES
 from webpage_assistant.results import Reason, UnreadableError
 
-MAX_ELEMENTS = 400_000
-MAX_ATTRIBUTES = 800_000
+MAX_ELEMENTS = 250_000
+MAX_ATTRIBUTES = 600_000
 MAX_NESTING = 10_000
 # libxml2 searches the open elements at each end tag, so depth times end tags has a limit too.
 _MAX_END_TAG_STEPS = 300_000_000
@@ -32,7 +33,7 @@ class _Recorder:
         self.kind = [0]
         self.attributes = [_NO_ATTRIBUTES]
         self.telling: list[int] = []
-        self.opens = [0]
+        self.opens = array("q", [0])
         self.pieces: list[str] = []
         self.pending: list[str] = []
         self.data = self.pending.append
@@ -110,6 +111,12 @@ def _enforce_parse_limits(recorder: _Recorder, attribute_count: int, end_tag_ste
     raise UnreadableError(Reason.TOO_LARGE, detail)
 
 
+def _shortened(kind: tuple[str, str]) -> tuple[str, str]:
+    """Keeps both ends of a long class list: a class that hides is often the last."""
+    tag, classes = kind
+    return tag, f"{classes[: _MAX_CLASS_CHARACTERS // 2]} {classes[-_MAX_CLASS_CHARACTERS // 2 :]}"
+
+
 def _link_elements(recorder: _Recorder, checkpoint: Checkpoint) -> Document:
     """Works out the tree from the order of starts and ends."""
     pieces = recorder.pieces
@@ -127,6 +134,7 @@ def _link_elements(recorder: _Recorder, checkpoint: Checkpoint) -> Document:
     closes[level_order] = by_level[1::2]
     subject[closes] = elements
     depth = level[opens]
+    checkpoint()
     # A parent is the latest element of the level above.
     places = (depth * len(opens) + elements)[level_order]
     parent = np.zeros_like(opens)
@@ -134,7 +142,7 @@ def _link_elements(recorder: _Recorder, checkpoint: Checkpoint) -> Document:
     kinds = paced(recorder.kinds, checkpoint, 2048)
     return Document(
         checkpoint=checkpoint,
-        kinds=[(tag, name[:_MAX_CLASS_CHARACTERS]) for tag, name in kinds],
+        kinds=[kind if len(kind[1]) < _MAX_CLASS_CHARACTERS else _shortened(kind) for kind in kinds],
         kind=np.array(recorder.kind),
         attributes=recorder.attributes,
         telling=recorder.telling,

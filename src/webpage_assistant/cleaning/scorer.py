@@ -68,7 +68,7 @@ class Scorer:
     def chances(self, evidence: Evidence) -> Numbers:
         """By block: the probability that it is main content."""
         judged = ~evidence.furniture
-        features = block_features(evidence, self.lexicon.score(evidence)).compress(judged, axis=1)
+        features = block_features(evidence, self.lexicon.score(evidence), judged)
         chances = np.zeros(len(judged))
         chances[judged] = 1 / (1 + np.exp(-self.forest.odds(features, evidence.blocks.document.checkpoint)))
         return chances

@@ -86,7 +86,7 @@ def _plain_page_content(evidence: Evidence, scored: Flags) -> Flags:
 def _second_copies(evidence: Evidence, kept: Flags) -> Flags:
     """Paragraphs that a template prints again, for a carousel, a phone layout or a signature."""
     blocks = evidence.blocks
-    copies = (
+    copies: Flags = (
         kept & (evidence.copies > 1) & (evidence.length > _MIN_COPY_LENGTH) & (blocks.form == BlockForm.PROSE)
     )
     seen = set()

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from webpage_assistant.cleaning.pacing import Checkpoint, paced
 
 _DESKTOP_PIXELS = 1280
 _MAX_RULE_CHARACTERS = 4000
-# Selectors with several parts are matched across the whole page, so their total work is capped.
+# Selectors are matched across the whole page, so their total work is capped.
 _MAX_SELECTOR_STEPS = 20_000_000
 _CSS_TELLING = re.compile(
     r"display|visibility|font(?:-size|:)|opacity|-\d{3}|rect\(|line-through|hidden|scale\(0|transparent|"
@@ -21,7 +22,9 @@ _CSS_MAY_CONCEAL = re.compile(r"opacity|-\d{3}|rect\(|hidden|scale\(0|transparen
 _CSS_ZERO = re.compile(r"(?:0*\.?0+|0?\.\d+px|1px|0?\.0\d*r?em)(?:[a-z]+|%)?(?:/.*)?")
 _CSS_FAR_AWAY = re.compile(r"-(?:\d{4,}|[5-9]\d\d|\d{3}(?=r?em|v[wh]))[\d.]*(?:px|r?em|pt|v[wh])")
 _CSS_MEDIA_WIDTH = re.compile(r"(min-width:|max-width:|width[<>]=?)(\d{1,5})[\d.]*(r?em)?")
-_CSS_COMPOUND = re.compile(r">|([a-z][\w-]*)?((?:[.#][\w-]+)*)")
+# Tags, classes and ids, joined as descendants or children. Other selectors are not applied.
+_CSS_SIMPLE_SELECTOR = re.compile(r"(?:[.#]?[\w-]++[\s>]*+){1,8}")
+_CSS_PART = re.compile(r"[.#]?[\w-]+")
 _CSS_NAME = re.compile(r"[.#][\w-]+")
 
 # An effect, and whether it is switched on or off.
@@ -99,33 +102,29 @@ class Styling:
         if selectors := self._selectors[effect, True]:
             undoing = paced(self._selectors[effect, False], self._document.checkpoint)
             undone = {name for selector in undoing for name in _subject_names(selector)}
-            for selector in paced(selectors, self._document.checkpoint, 8):
-                names = _subject_names(selector)
-                if not names or not undone.issuperset(names):
-                    found |= self._match(selector)
+            named = zip(
+                selectors, map(_subject_names, paced(selectors, self._document.checkpoint)), strict=True
+            )
+            found |= self._matches(
+                selector for selector, names in named if not names or not undone >= {*names}
+            )
         return found & ~self.inline(effect, False)
 
     def switched_off(self, effect: str) -> Flags:
-        found = self.inline(effect, False)
-        for selector in paced(self._selectors[effect, False], self._document.checkpoint, 8):
-            found |= self._match(selector)
-        return found
+        return self.inline(effect, False) | self._matches(self._selectors[effect, False])
 
     def _read_attributes(self) -> None:
-        known: dict[str, _Effects] = {}
+        effects_of = lru_cache(256)(declared_effects)
         for element, style in paced(self._document.values_of("style"), self._document.checkpoint, 32):
-            if style not in known:
-                known[style] = declared_effects(style)
-            for change in known[style].items():
+            for change in effects_of(style).items():
                 self._inline[change].append(element)
 
     def _read_sheets(self) -> None:
         document = self._document
+        applied = document.tagged("style") & ~document.within(document.tagged("noscript"))
         sheets = [
             document.text(element)
-            for element in document.each(
-                document.tagged("style") & ~document.within(document.tagged("noscript"))
-            )
+            for element in document.each(applied)
             if _suits_desktop(document.attributes[element].get("media", ""))
         ]
         if not sheets:
@@ -141,38 +140,32 @@ class Styling:
 
     def _may_match(self, selector: str) -> bool:
         names = _subject_names(selector)
-        return not names or self._is_used(names[0])
+        return not names or names[0][1:] in self._document.kinds_by_class or names[0] in self._elements_by_id
 
-    def _match(self, selector: str) -> Flags | np.bool_:
-        """Tags, classes and ids, joined as descendants or children. Other selectors match nothing."""
+    def _matches(self, selectors: Iterable[str]) -> Flags:
+        found = self._document.flags([])
+        for selector in paced(selectors, self._document.checkpoint):
+            if self._steps < _MAX_SELECTOR_STEPS and _CSS_SIMPLE_SELECTOR.fullmatch(selector):
+                found |= self._match(selector)
+        return found
+
+    def _match(self, selector: str) -> Flags:
         document = self._document
-        compounds = [_CSS_COMPOUND.fullmatch(part) for part in selector.replace(">", " > ").split()]
-        found: Flags | np.bool_ = np.False_
-        scope: Flags | np.bool_ = np.True_
-        for compound in compounds:
-            if compound is None or self._steps > _MAX_SELECTOR_STEPS:
-                return np.False_
-            if compound[0] == ">":
-                scope = found[document.parent] if isinstance(found, np.ndarray) else found
-                continue
-            names = _CSS_NAME.findall(compound[2]) + ([compound[1]] if compound[1] else [])
-            if not all(map(self._is_used, names)):
-                return np.False_
-            matches = np.logical_and.reduce([self._bearers(name) for name in names]) & scope
-            found, scope = matches, document.within(matches)[document.parent]
+        found = scope = ~document.flags([])
+        for compound in selector.replace(">", " > ").split():
+            if compound == ">":
+                scope = found[document.parent]
+            else:
+                found = scope & np.logical_and.reduce(list(map(self._bearers, _CSS_PART.findall(compound))))
+                scope = document.within(found)[document.parent]
         return found
 
     def _bearers(self, name: str) -> Flags:
         self._document.checkpoint()
         self._steps += len(self._document) + 1000
         if name[0] == "#":
-            return self._document.flags(self._elements_by_id[name])
+            return self._document.flags(self._elements_by_id.get(name, []))
         return self._document.with_class([name[1:]]) if name[0] == "." else self._document.tagged(name)
-
-    def _is_used(self, name: str) -> bool:
-        if name[0] == ".":
-            return name[1:] in self._document.kinds_by_class
-        return name[0] != "#" or name in self._elements_by_id
 
 
 def _subject_names(selector: str) -> list[str]:

@@ -24,6 +24,7 @@ _REACT_PART_ID = re.compile(r"(?:[\w-]*:)?S:[0-9a-f]+")
 _ONLY_LINE_NUMBERS = re.compile(r"[\d\s]*")
 _ANIMATION_ATTRIBUTES = ("data-w-id", "data-aos", "data-framer-appear-id", "data-animate")
 _MAX_FIELD_LABEL = 60
+_MAX_TOGGLE_CHARACTERS = 200
 _MIN_WRAPPED_ELEMENTS = 50
 
 
@@ -91,10 +92,10 @@ def _decorations(document: Document) -> Flags:
     """Hints for screen readers, and signs that are there only to be clicked."""
     spoken = document.with_class(SCREEN_READER_CLASSES)
     spoken &= ~document.classed(DESKTOP_SHOWING_CLASS.search, spoken)
-    permalinks = document.tagged("a") & (document.text_sizes == 1)
+    permalinks: Flags = document.tagged("a") & (document.text_sizes == 1)
     for link in document.each(permalinks):
         permalinks[link] = document.opening_text(link) in "#¶§🔗"
-    return spoken | permalinks | document.with_class(DECORATION_CLASSES)
+    return document.with_class(DECORATION_CLASSES) | spoken | permalinks
 
 
 def _openable(document: Document, closed: Flags) -> list[int]:
@@ -104,12 +105,9 @@ def _openable(document: Document, closed: Flags) -> list[int]:
     controls = paced(document.values_of("aria-controls"), document.checkpoint)
     controlled = {name for _, names in controls for name in names[:400].split()}
     toggles = document.flags([element for element, _ in document.values_of("aria-expanded")])
-    follows_toggle = document.flags(
-        document.after[document.holding(toggles) & (document.after < len(document))]
-    )
-    follows_toggle &= document.holding(toggles)[document.parent] & (
-        document.text_sizes[document.parent] < 5000
-    )
+    toggles = document.holding(toggles) & (document.text_sizes <= _MAX_TOGGLE_CHARACTERS)
+    toggles &= (document.after < document.after[document.parent]) & ~document.tagged("header", "nav")
+    follows_toggle = document.flags(document.after[toggles])
     marko_parts = {
         f"af{name[4:]}" for _, name in paced(document.ids, document.checkpoint) if name[:4] == "afph"
     }
@@ -125,7 +123,7 @@ def _openable(document: Document, closed: Flags) -> list[int]:
             or _REACT_PART_ID.fullmatch(identifier)
             or identifier in marko_parts
             or OPENABLE_NAME.search(document.name(element))
-            or (document.tag(element) != "span" and _is_panel_of(document, element))
+            or (document.tag(element) not in ("span", "p") and _is_panel_of(document, element))
         ):
             found.append(element)
     return found
