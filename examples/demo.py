@@ -41,9 +41,7 @@ def model_settings(stand_in: StandIn) -> dict[str, str]:
         }
     if os.getenv("OLLAMA_BASE_URL"):
         return settings | {"ENABLE_OLLAMA_API": "true", "ENABLE_OPENAI_API": "false"}
-    print(
-        "Without OPENAI_API_BASE_URL or OLLAMA_BASE_URL, a stand-in answers. It is no language model."
-    )
+    print("Without OPENAI_API_BASE_URL or OLLAMA_BASE_URL, a stand-in answers. It is no language model.")
     return settings
 
 

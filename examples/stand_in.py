@@ -58,7 +58,7 @@ class Prompt:
 
     @property
     def is_background_task(self) -> bool:
-        return self.text.lstrip().startswith("### Task:") and "<chat_history>" in self.text
+        return "### Task:" in self.text and "<chat_history>" in self.text
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Joins a module and everything that it imports from this package into one file of readable source."""
 
 import ast
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -9,6 +10,7 @@ from importlib.resources import files
 from webpage_assistant.command.errors import CommandError
 
 _PACKAGE = "webpage_assistant"
+_INDENTATION = re.compile(r"^(?:    )+")
 
 
 def package_source(module: str) -> str:
@@ -60,7 +62,23 @@ def flatten(entry: str, source_of: Callable[[str], str] = package_source) -> str
         sections[module] = "\n".join([*header, "", code])
 
     add(entry, ())
-    return "\n\n\n".join([_import_lines(imports), *sections.values()]) + "\n"
+    return _indented_with_tabs("\n\n\n".join([_import_lines(imports), *sections.values()]) + "\n")
+
+
+def _indented_with_tabs(source: str) -> str:
+    """Spaces would take an eighth of the size limit. Text inside strings stays as it is."""
+    tree = ast.parse(source)
+    docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+    in_strings = {
+        number
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Constant | ast.JoinedStr) and node not in docstrings
+        for number in range(node.lineno + 1, (node.end_lineno or 0) + 1)
+    }
+    return "\n".join(
+        line if number in in_strings else _INDENTATION.sub(lambda spaces: "\t" * (len(spaces[0]) // 4), line)
+        for number, line in enumerate(source.split("\n"), 1)
+    )
 
 
 def _is_ours(node: ast.AST) -> bool:

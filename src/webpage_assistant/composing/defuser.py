@@ -21,7 +21,7 @@ _FENCE_LABEL = r"(?P<run>`{3,}+|~{3,}+)(?P<label>(?:[^\S\n]|\ufeff)*+[\w+#.\\-]*
 _LABELLED_FENCE = re.compile(_FENCE_LABEL)
 _RUNNABLE_LABEL = re.compile(r"\W*(?:html|svg|xml|mermaid|vega.*|(?P<jsx>js|javascript)|(?P<scss>css))", re.I)
 _PROSE_TOKEN = re.compile(
-    rf"{_FENCE_LABEL}|(?P<span>`[^`\n]{{1,200}}+(?:`(?!`)|\Z))|`+|~+|!\[?|</?[\w|!?-]{{0,20}}"
+    rf"{_FENCE_LABEL}|(?P<span>`[^`\n]{{1,200}}+(?:`(?!`)|\Z))|`+|~+|!\[?|</?[\w|-]{{0,20}}"
     r"|\[\d?|\][(:]?|\$+|\\(?:[\\\[\]]|[a-z]{0,5})|:+|[\r\n◁]"
 )
 _BLOCK_CONFUSER = re.compile(r"\$\$|\\\[|\\begin|:::|\]:")
@@ -128,7 +128,7 @@ class Defuser:
             self._spare_code &= opens_code
             return end + opens_code, _relabelled(token) + "\n" * opens_code
         if token["span"]:
-            stands_alone = self._line[-1:] in ("", " ", "(", "*") and mark[-1] == "`" and "|" not in mark
+            stands_alone = self._line.rstrip("(*")[-1:] in ("", " ") and mark[-1] == "`" and "|" not in mark
             is_certain = self._spare_code and self._spare_spans and not self._in_brackets
             if stands_alone and is_certain and not _SPLITTING_TAG.search(mark):
                 return end, _inert_code(mark)
@@ -144,7 +144,7 @@ class Defuser:
         return end, mark
 
     def _open_fence(self, run: str) -> bool:
-        is_at_line_start = not self._line.strip(" ") and (self._after_blank_line or len(self._line) < 4)
+        is_at_line_start = not self._line.strip(" ") and len(self._line) < 4
         if self._spare_code and is_at_line_start and run[0] == "`" and not self._in_brackets:
             self._fence_indent, self._fence_run = self._line, run
             self._fence_touches_text |= not self._after_blank_line
@@ -159,7 +159,7 @@ def _line_summary(line: str) -> str:
     """Only how a line starts and ends matters, so a long one is not kept whole."""
     if len(line) <= 200 or _CONTAINER_MARKS.fullmatch(line):
         return line[-200:]
-    return f"…{line[-1]}"
+    return f"…{line[-20:]}"
 
 
 def _inert_code(code: str) -> str:

@@ -12,6 +12,7 @@ SMALLEST_EXCERPT = 100
 PLAIN_TEXT_REPLY_BYTES = 10_000
 _GAP_MARK = "[…]"
 _OPENING_SHARE = 0.1
+_LAST_LINE_LENGTH = 220
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,9 @@ def part_characters(page: Page, part_tokens: int) -> int:
     size = part_tokens * BYTES_PER_TOKEN
     if not page.is_markup:
         size = min(size, PLAIN_TEXT_REPLY_BYTES)
-    return max(SMALLEST_EXCERPT, size * len(page.markdown) // (len(page.markdown.encode()) or 1))
+    # The last line is ASCII, whatever the page's script.
+    characters_per_byte = len(page.markdown) / (len(page.markdown.encode()) or 1)
+    return int((size - _LAST_LINE_LENGTH) * characters_per_byte) + _LAST_LINE_LENGTH
 
 
 def cut_page(
@@ -78,7 +81,7 @@ def cut_page(
 
 def _room_within(limit: int) -> int:
     """What is left for the page beside the `Truncated:` line."""
-    return limit - min(max(limit // 12, 220), 600, limit // 2)
+    return limit - min(max(limit // 12, _LAST_LINE_LENGTH), 600, limit // 2)
 
 
 def _take_turns(first: list[int], second: list[int]) -> list[int]:

@@ -23,6 +23,8 @@ from webpage_assistant.results import Page
 # Body text scores below 1 for a term, however often it holds it; a heading scores more than that.
 _HEADING_WEIGHT = 1.2
 _OUTER_HEADING_WEIGHT = 0.5
+# In a heading, a word's first four letters stand for all of it: "Prices" answers "pricing" in full.
+_STEM_WEIGHT = 4
 _FILLER_WEIGHT = 0.3
 _WEAKEST_MATCH = 0.1
 # "Summarise this for my team" shares a few letters with many passages, so it must match more closely.
@@ -71,12 +73,14 @@ class Outline:
         subject, is_general = _subject_of(question.lower())
         if not subject:
             return []
-        subject_terms = set(text_terms(subject)[0].tolist())
+        subject_terms, stems = _terms_in(subject), _stem_terms(subject)
         scores, subject_hits = np.zeros(len(self.passages)), np.zeros(len(self.passages))
-        for term in sorted(subject_terms.union(text_terms(question)[0].tolist())):
+        for term in sorted(subject_terms | _terms_in(question)):
             counts, in_headings = self._body_index.counts(term), self._heading_weights(term)
             weight = rarity(counts + (in_headings > 0)) * (1 if term in subject_terms else _FILLER_WEIGHT)
-            scores += weight * (self._body_index.saturated(counts) + in_headings)
+            scores += weight * (
+                self._body_index.saturated(counts) + in_headings * (_STEM_WEIGHT if term in stems else 1)
+            )
             if term in subject_terms:
                 subject_hits += (counts > 0) + 2.5 * in_headings
         scores[subject_hits < (_FEWEST_TERMS_IN_A_GENERAL_REQUEST if is_general else 1)] = 0
@@ -144,6 +148,15 @@ def heading_above(passage: Passage) -> str:
     """The heading line to repeat when a passage is shown without the start of its section."""
     heading = passage.headings[-1] if passage.headings else None
     return f"{'#' * heading.level} {heading.text}\n\n" if heading and heading.start < passage.start else ""
+
+
+def _terms_in(text: str) -> set[int]:
+    return set(text_terms(text)[0].tolist())
+
+
+def _stem_terms(subject: str) -> set[int]:
+    words = [word for word in subject.split() if len(word) > 4]
+    return _terms_in(" ".join(word[:4] for word in words)) - _terms_in(" ".join(word[:3] for word in words))
 
 
 def _subject_of(question: str) -> tuple[str, bool]:

@@ -47,7 +47,8 @@ class Guard:
         if literal := ip_literal(host):
             self._permitted(url, [literal], from_public)
         elif is_internal_name(host) and not self._blocked.covers(host, url.port):
-            may_be_allowed = self._allowed_private.covers(host, url.port) or self._allowed_private.has_ranges
+            allowed = self._allowed_private
+            may_be_allowed = allowed.covers(host, url.port) or allowed.has_ranges_on(url.port)
             if from_public or not may_be_allowed:
                 raise _private_refusal(f"{host} is an internal name", from_public)
         self.check_not_blocked(url)

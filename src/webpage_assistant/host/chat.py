@@ -32,6 +32,11 @@ class Chat:
         return self.host_runs_tools and bool(self.metadata.get("session_id")) and not self.is_channel
 
     @property
+    def continues(self) -> bool:
+        """After Continue, or after the user has approved a tool call."""
+        return bool(self.metadata.get("assistant_message_id"))
+
+    @property
     def shows_citations(self) -> bool:
         capabilities = ((self.profile.get("info") or {}).get("meta") or {}).get("capabilities") or {}
         return capabilities.get("citations") is not False
@@ -47,7 +52,9 @@ class Chat:
         """None where nobody could answer: the host then returns an error object, which is truthy."""
         if not (self.call_browser and self.has_browser):
             return None
-        answer = await self.call_browser({"type": "confirmation", "data": card})
+        # Naming the session keeps the host from waiting a minute for a closed tab to come back.
+        data = card | {"session_id": self.metadata["session_id"]}
+        answer = await self.call_browser({"type": "confirmation", "data": data})
         return answer if isinstance(answer, bool) else None
 
 

@@ -8,7 +8,7 @@ free number, is emitted at that point in the order, and leaves an empty stand-in
 import re
 
 from webpage_assistant.composing.defuser import defuse
-from webpage_assistant.composing.prompt import Source
+from webpage_assistant.composing.prompt import TOOL_NAME, Source, source_in_block
 from webpage_assistant.host.attachments import is_web_item
 from webpage_assistant.host.chat import Chat
 from webpage_assistant.host.conversation import SOURCE_LINK_FIELD
@@ -25,7 +25,6 @@ class Citations:
         self._host_list: list[Json] = chat.metadata.setdefault("sources", [])
         self._host_events = list(self._host_list)
         self._ids = _source_ids(self._host_list)
-        self._tool_markers: list[Json] = []
         self._unsent: list[Json] = []
         self._emitted: set[Source] = set()
         self.cited: dict[int, Source] = {}
@@ -41,22 +40,19 @@ class Citations:
     def host_retrieved_pages(self) -> bool:
         return bool(self._attached_ids)
 
-    @property
-    def host_context(self) -> list[Json]:
+    def host_context(self, tool_rounds: list[Json]) -> list[Json]:
         """What the host's own source context should hold, if anything."""
-        entries = self._host_list + self._tool_markers
+        entries = self._host_list + self._tool_markers(tool_rounds)
         return entries if any(entry.get("source") for entry in entries) else []
 
-    def follow_tool_calls(self, messages: list[Json]) -> None:
-        """Takes note of the sources that the host has emitted for the tool calls in `messages`."""
-        if not self._chat.shows_citations:
-            return
-        self._tool_markers = [
-            {**entry, "document": [""] * len(entry.get("document", []))}
-            for name, arguments, result in tool_results(messages)
-            for entry in sources_of_tool_result(name, arguments, text_of(result))
-        ]
-        self._ids = list(dict.fromkeys(self._ids + _source_ids(self._tool_markers)))
+    def follow_tool_calls(self, tool_rounds: list[Json]) -> None:
+        """Counts the sources that the tool calls of this answer have emitted."""
+        self._ids = list(dict.fromkeys(self._ids + _source_ids(self._tool_markers(tool_rounds))))
+
+    def assume_sent(self) -> None:
+        """For an answer that is continued: it has our sources already, unless the host's overwrite them."""
+        if not self._host_events:
+            self._unsent = []
 
     def cite(self, source: Source, link_key: str, *, adds_text: bool = False) -> int:
         """The source's number. `adds_text`: the dialog shows this text beside the page's earlier ones."""
@@ -81,6 +77,18 @@ class Citations:
     async def emit(self, *, host_sent_its_own: bool = True) -> None:
         for event in self.take_events(host_sent_its_own=host_sent_its_own):
             await self._chat.emit("source", event)
+
+    def _tool_markers(self, tool_rounds: list[Json]) -> list[Json]:
+        markers = []
+        for name, arguments, result in tool_results(tool_rounds):
+            if name == TOOL_NAME and (source := source_in_block(text_of(result))):
+                markers.append(
+                    _stand_in(self._attached_ids.get(page_key(str(arguments.get("url"))), source.url))
+                )
+            elif self._chat.shows_citations:
+                entries = sources_of_tool_result(name, arguments, text_of(result))
+                markers += [{**entry, "document": [""] * len(entry.get("document", []))} for entry in entries]
+        return markers
 
 
 def _source_ids(entries: list[Json]) -> list[str]:

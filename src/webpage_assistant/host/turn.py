@@ -80,12 +80,14 @@ class Turn:
             while len(self._shown) > len(fitted):
                 link = self._shown.pop()
                 self._gatherer.leave_out(link, is_new=link in self._links.new)
-        self.citations.follow_tool_calls(body["messages"][position:])
         blocks = [
             source_block(self.citations.cite(source, link.key), source)
             for link, (source, _) in zip(self._shown, fitted, strict=False)
         ]
         self._renumber_earlier_replies(body["messages"][:position])
+        self.citations.follow_tool_calls(body["messages"][position:])
+        if self._chat.continues:
+            self.citations.assume_sent()
         self._block, self._edited_message = self._pages_block(blocks), body["messages"][position]
         if self._block:
             prepend_text(self._edited_message, self._block)
@@ -120,10 +122,8 @@ class Turn:
             messages.append({"role": "user", "content": ""})
         end = self._position_in(messages) + 1
         if self.citations.host_retrieved_pages:
-            self.citations.follow_tool_calls(messages[end:])
-            messages[:end] = await without_attached_text(
-                self._chat, messages[:end], self.citations.host_context
-            )
+            sources = self.citations.host_context(messages[end:])
+            messages[:end] = await without_attached_text(self._chat, messages[:end], sources)
         for message in (messages[0], messages[self._position_in(messages)]):
             edit_texts(message, lambda text: STAND_IN_TAG.sub("", text.replace(self._block, "")))
         body["messages"] = messages
@@ -161,13 +161,12 @@ class Turn:
     def _answer_editor(self, body: Json, position: int) -> AnswerEditor:
         so_far = "".join(text_of(m) for m in body["messages"][position:] if m.get("role") == "assistant")
         note = source_list(self.citations.cited) if self._chat.is_channel else ""
-        continues = bool(self._chat.metadata.get("assistant_message_id"))
-        if not (continues and UNREAD_HEADING in so_far):
+        if not (self._chat.continues and UNREAD_HEADING in so_far):
             note += unread_note(self._gatherer.failures)
         return AnswerEditor(
             note,
             [] if self._chat.host_runs_tools else self.citations.take_events(host_sent_its_own=False),
             may_call_tools=bool(body.get("tools")),
-            continues=continues,
+            continues=self._chat.continues,
             citations_vanish=not self._chat.shows_citations,
         )

@@ -11,7 +11,9 @@ _NEVER_IN_A_LINK = (
 )
 _LINK_MARK = re.compile(r"://|[wW][wW][wW]\.")
 # "seehttps://…" is a web link with a space missing; "git+https://…" is not a web link.
-_SCHEME_BEFORE_MARK = re.compile(r"(?:[a-z]+\+)?https?\Z|[a-z][a-z0-9+]*(?:-[a-z]+)?\Z", re.I | re.A)
+_SCHEME_BEFORE_MARK = re.compile(
+    r"(?:[a-z]+\+)?https?\Z|[a-z][a-z0-9+]*(?:-[a-z]+)?(?<!http)(?<!https)\Z", re.I | re.A
+)
 _BARE_WWW = re.compile(r"(?<![A-Za-z0-9@./-])www\.[\w-]+\.\w", re.I)
 _LINK_END = re.compile(
     rf"[{_NEVER_IN_A_LINK}]|\*\*|~~|[,;|](?=https?://|www\.)|\|(?!\S)"

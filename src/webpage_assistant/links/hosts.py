@@ -42,9 +42,8 @@ class HostList:
     def covers(self, host: str, port: int | None) -> bool:
         return any(rule.covers(host, port) for rule in self.rules)
 
-    @property
-    def has_ranges(self) -> bool:
-        return any(rule.network for rule in self.rules)
+    def has_ranges_on(self, port: int | None) -> bool:
+        return any(rule.network and rule.port in (None, port) for rule in self.rules)
 
 
 @lru_cache(maxsize=256)

@@ -7,7 +7,15 @@ for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTranspor
 }
 """
 
-TEXT_LENGTH_SCRIPT = "() => document.body?.innerText.length ?? 0"
+TEXT_LENGTH_SCRIPT = """
+() => {
+  const shadowLength = (root) => [...root.querySelectorAll("*")].reduce(
+    (sum, { shadowRoot: tree }) => sum + (tree ? tree.textContent.length + shadowLength(tree) : 0),
+    0,
+  );
+  return (document.body?.innerText.length ?? 0) + shadowLength(document);
+}
+"""
 
 # A copy of the page with shadow trees flattened, and with what the browser knows to be invisible
 # written as inline styles. The cleaner then applies its usual rules, tabs and accordions included.

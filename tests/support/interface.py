@@ -1,0 +1,101 @@
+"""Open WebUI's interface in Chromium."""
+
+import json
+from contextlib import asynccontextmanager
+
+from playwright.async_api import async_playwright, expect
+
+from tests.support.playwright_server import QUIET_FLAGS
+
+PATIENCE = 30_000
+
+
+class Tab:
+    def __init__(self, page, url):
+        self.page, self.url = page, url
+        # Everything that the interface asks of another server than Open WebUI.
+        self.foreign_requests = []
+
+    async def open(self, path):
+        await self.page.goto(self.url + path)
+        await self.page.locator("#chat-input").wait_for()
+
+    async def reload(self):
+        await self.page.reload()
+        await self.answer.wait_for()
+
+    async def upload(self, name, text):
+        file = {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+        async with self.page.expect_response("**/process/status*") as processing:
+            await self.page.locator("input[type=file][multiple]").first.set_input_files(file)
+        await (await processing.value).body()
+
+    async def attach(self, url):
+        await self.page.locator("#chat-input").press_sequentially(f"#{url}")
+        async with self.page.expect_response("**/retrieval/process/**") as processing:
+            await self.page.locator("#suggestions-container").get_by_text(url).click()
+        await (await processing.value).body()
+
+    async def submit(self, text):
+        self._answers = await self.page.locator("#response-content-container").count()
+        await self.page.locator("#chat-input").click()
+        await self.page.keyboard.insert_text(text)
+        await self.page.locator("#send-message-button").click()
+
+    async def finished_answer(self):
+        await expect(self.page.locator("#response-content-container")).to_have_count(
+            self._answers + 1, timeout=PATIENCE
+        )
+        await self.message.locator(".copy-response-button").wait_for()
+        return await self.answer.locator("> div").first.inner_text()
+
+    async def send(self, text):
+        await self.submit(text)
+        return await self.finished_answer()
+
+    @property
+    def answer(self):
+        return self.page.locator("#response-content-container").last
+
+    @property
+    def message(self):
+        return self.page.locator("[id^=message-]", has=self.page.locator("#response-content-container")).last
+
+    async def status(self):
+        return await self.message.locator(".status-description").first.inner_text()
+
+    async def cited_quotes(self):
+        """For each sentence that the stand-in quoted, the text of the dialog that its chip opens."""
+        await self.answer.locator('button[aria-label^="View source"]').first.wait_for()
+        opened = {}
+        for line in await self.answer.locator("li", has_text="“").all():
+            quote = (await line.inner_text()).split("“")[1].split("”")[0]
+            await line.locator('button[aria-label^="View source"]').click()
+            dialog = self.page.get_by_role("dialog").last
+            await dialog.locator(".prose").first.wait_for()
+            for button in await dialog.get_by_role("button", name="Show all").all():
+                await button.click()
+            opened[quote] = await dialog.inner_text()
+            await self.page.keyboard.press("Escape")
+            await self.page.get_by_role("dialog").wait_for(state="detached")
+        return opened
+
+
+@asynccontextmanager
+async def interface(chromium, api, **context_options):
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium, args=QUIET_FLAGS)
+        context = await browser.new_context(**{"viewport": {"width": 1200, "height": 900}} | context_options)
+        context.set_default_timeout(PATIENCE)
+        await context.add_init_script(f"try {{ localStorage.token = {json.dumps(api.token)} }} catch {{}}")
+        tab = Tab(await context.new_page(), api.url)
+
+        def note(request):
+            if request.url.startswith("http") and not request.url.startswith(api.url):
+                tab.foreign_requests.append(request.url)
+
+        context.on("request", note)
+        try:
+            yield tab
+        finally:
+            await browser.close()
