@@ -135,7 +135,7 @@ def print_speed(documents: list[tuple[str, str]], peers: dict[str, Cleaner]) -> 
 
 
 def print_growth() -> None:
-    section = '<section class="part"><h2>Part {0}</h2><p>Text of part {0}, with <a href="/{0}">a link</a>.</p></section>'
+    section = '<section><h2>Part {0}</h2><p>Text of part {0}, with <a href="/{0}">a link</a>.</p></section>'
     row = "<tr><td>Item {0}</td><td>{0}.50</td><td>In stock</td><td><a href='/{0}'>More</a></td></tr>"
     shapes = {"sections": ("<main>", section, 3000), "table rows": ("<table>", row, 1000)}
     rows: list[list[object]] = [["Page", "CPU ms", "Ten times as many", "Ratio"]]

@@ -11,8 +11,8 @@ from webpage_assistant.cleaning.scorer import WORD_WEIGHT_UNIT, Lexicon, word_sh
 from webpage_assistant.cleaning.wording import WORD_BUCKETS, Wording
 
 # A word gets a weight only if this many sites use it, which also rules out weights for one site.
-MIN_SITES = {"text": 12, "name": 6, "lineage": 6}
-PENALTY = {"text": 0.05, "name": 0.1, "lineage": 1.0}
+MIN_SITES = {"text": 6, "name": 4, "lineage": 4}
+PENALTY = {"text": 0.02, "name": 0.03, "lineage": 0.25}
 STEPS = 25
 
 

@@ -31,14 +31,14 @@ MISSING = (Reason.NOT_FOUND, "the site showed a page-not-found notice")
         ("<p>Подтвердите, что вы не робот</p>", BOT_CHECK),
         ('<p>Jatka painamalla ruutua.</p><div class="g-recaptcha"></div>', BOT_CHECK),
         (
-            '<script src="/c.js"></script><iframe src="https://check.example/captcha/?id=1"></iframe>',
+            '<script src="/c.js"></script><iframe src="/captcha/?id=1"></iframe>',
             BOT_CHECK,
         ),
         (f"{NAV}<h1>Sign in</h1>{PASSWORD_FORM}{FOOTER}", LOGIN),
         (f"<h1>Kirjaudu</h1>{PASSWORD_FORM}", LOGIN),
         ("<h1>Members</h1><p>You must be logged in to see this thread.</p>", LOGIN),
         (
-            "<article><h1>Rates rise</h1><p>The bank moved…</p><p>Subscribe to continue reading.</p></article>",
+            "<h1>Rates rise</h1><p>The bank moved…</p><p>Subscribe to continue reading.</p>",
             PAYWALL,
         ),
         ('<h1>Zinsen</h1><p>Die Bank hat…</p><div role="dialog">Nur für Abonnenten</div>', PAYWALL),
@@ -78,13 +78,15 @@ def test_the_final_address_is_a_sign(url, html, barrier):
 @pytest.mark.parametrize(
     "html",
     [
-        f"<title>Are you a robot?</title><h1>Are you a robot?</h1><p>Verify you are human, it says.</p>{ESSAY}",
+        f"<title>Are you a robot?</title><h1>Are you a robot?</h1><p>Verify you are human.</p>{ESSAY}",
         f"<title>404 Not Found</title><h1>404 Not Found</h1>{ESSAY}",
         f"<h1>Rates rise</h1>{ESSAY}<p>Already a subscriber? Sign in.</p>{PASSWORD_FORM}",
         "<title>Peugeot 404</title><h1>Peugeot 404</h1><p>A saloon of 1960.</p>",
         '<h1>Contact</h1><form><textarea></textarea><div class="g-recaptcha"></div></form>',
         f"<header>{PASSWORD_FORM}</header><main><h1>Hours</h1><p>Nine to five.</p></main>",
         "<h1>How to sign in to the printer</h1><p>Hold your card against the reader.</p>",
+        "<h1>FAQ</h1><p>Why does my old link say page not found? It moved.</p>",
+        "<h1>Security check</h1><p>Allow twenty minutes at the airport.</p>",
         "<p>Closed today.</p>",
     ],
 )

@@ -43,8 +43,10 @@ def test_refresh(html, refresh):
 
 def test_anchors_point_at_their_blocks():
     page = clean(
-        '<meta property="article:published_time" content="2025-01-02"><nav id="menu"><a href="/">Home</a></nav>'
-        '<h1 id="top">Guide</h1><section id="use"><h2>Use</h2><p>Pull <b id="rope">the rope</b>.</p></section>'
+        '<meta property="article:published_time" content="2025-01-02">'
+        '<nav id="menu"><a href="/">Home</a></nav>'
+        '<h1 id="top">Guide</h1>'
+        '<section id="use"><h2>Use</h2><p>Pull <b id="rope">the rope</b>.</p></section>'
         '<a name="care"></a><h2>Care</h2><p id="gone" hidden>Gone</p><p>Keep it dry.</p>',
         URL,
     )

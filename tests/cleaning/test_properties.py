@@ -15,7 +15,8 @@ RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 
 MARKUP_LOOKALIKES = [
-    *"#>-+*_~`[]()!<\\|&=:. a1é", "<img src=x>", "![x](//e.example)", "&amp;", "```", "[a]: /b", "<1@b.c>", "1. ",
+    *"#>-+*_~`[]()!<\\|&=:. a1é", "<img src=x>", "![x](//e.example)",
+    "&amp;", "```", "[a]: /b", "<1@b.c>", "1. ",
 ]  # fmt: skip
 TAGS = (
     "p div span a ul ol li dl dt dd h1 h2 pre code del sup sub table tr td th caption blockquote br main nav "
@@ -59,7 +60,7 @@ def test_any_input_gives_visible_text(source, url):
 def test_tag_soup_gives_harmless_markdown_with_valid_anchors(source):
     page = clean(source, URL)
     tokens = [token for block in RENDERER.parse(page.markdown) for token in (block, *(block.children or ()))]
-    assert not {token.type for token in tokens} & {"image", "html_inline", "html_block"}
+    assert not {token.type for token in tokens} & {"image", "html_inline", "html_block", "code_block", "hr"}
     assert all(
         token.attrs["href"] == "https://site.example/x%20y%29"
         for token in tokens

@@ -119,3 +119,11 @@ def test_structure_survives_the_scorer(html, expected):
     evidence = evidence_of(f"<ul>{MENU}</ul>{html}")
     texts = np.array(evidence.blocks.openings)
     assert texts[select_blocks(evidence, np.char.startswith(texts, "+") * 1.0)].tolist() == expected
+
+
+def test_a_template_loses_second_copies_of_long_paragraphs_only():
+    long = SENTENCE * 6
+    texts = [f"{long} One.", "Short.", f"{long} Two.", "Short.", f"{long} One."]
+    evidence = evidence_of(f"<ul>{MENU}</ul>" + "".join(f"<p>{text}</p>" for text in texts))
+    kept = select_blocks(evidence, (evidence.blocks.link_size == 0) * 1.0)
+    assert kept[-5:].tolist() == [True, True, True, True, False]

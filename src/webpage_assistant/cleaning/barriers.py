@@ -33,6 +33,7 @@ from webpage_assistant.results import Reason
 _NOTICE_LENGTH = 300  # Nothing but a notice.
 _STUB_LENGTH = 1000  # A notice with an explanation or a teaser.
 _WALL_LENGTH = 2500  # Enough when the address gives the page away too.
+_HEADLINE_SLACK = 18  # Room for "Sorry, but the" around a phrase.
 _TITLE_PARTS = re.compile(r" [-|–—·:»]+ ")
 
 
@@ -45,7 +46,7 @@ class _Signs:
     def headline(self, phrases: re.Pattern[str]) -> bool:
         """A headline is the phrase and little more; "How to fix page not found errors" is not."""
         matches = ((phrases.search(line), line) for line in self.headlines)
-        return any(found and len(line) - len(found[0]) <= 16 for found, line in matches)
+        return any(found and len(line) - len(found[0]) <= _HEADLINE_SLACK for found, line in matches)
 
     def say(self, phrases: re.Pattern[str]) -> bool:
         return any(map(phrases.search, self.lines))
@@ -123,7 +124,8 @@ def _is_soft_404(signs: _Signs, address: str) -> bool:
     is_brief = signs.length < _NOTICE_LENGTH or (
         signs.length < _STUB_LENGTH and NOT_FOUND_PATH.search(address)
     )
-    return bool(is_brief) and signs.say(NOT_FOUND_PHRASES)
+    notices = filter(None, map(NOT_FOUND_PHRASES.search, signs.lines))
+    return bool(is_brief) and any(notice.start() <= _HEADLINE_SLACK for notice in notices)
 
 
 def _is_paywall_stub(evidence: Evidence, signs: _Signs) -> bool:

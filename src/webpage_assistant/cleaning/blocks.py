@@ -95,6 +95,7 @@ def split_blocks(document: Document) -> Blocks:
     inside_whole = document.within(forms > 0)[document.parent]
     forms[inside_whole] = BlockForm.PROSE
     block_level = (document.tagged(*BLOCK_TAGS) & ~inside_whole & ~unseen) | (forms > 0)
+    block_level |= document.with_role(("row",)) & ~inside_whole & ~unseen
     is_cut = block_level[document.subject]
     # Two line breaks in a row part paragraphs.
     doubled = breaks[:-1][(np.diff(breaks) == 2) & (sizes[breaks[:-1] + 1] == 0)]
@@ -175,6 +176,9 @@ def _whole_forms(document: Document, sizes: Indices, gutters: Flags) -> Indices:
     tables = document.tagged("table")
     forms[headings & (size <= _MAX_HEADING_CHARACTERS)] = BlockForm.HEADING
     forms[code] = BlockForm.CODE
+    # Some sites set a listing as one `code` element with line breaks.
+    listings = document.tagged("code") & (size == size[document.parent])
+    forms[listings & document.holding(document.tagged("br", "div"))] = BlockForm.CODE
     if tables.any():
         count = document.subtree_sum
         cells, rows = document.tagged(*CELL_TAGS), count(document.tagged("tr"))

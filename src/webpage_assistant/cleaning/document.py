@@ -80,17 +80,21 @@ class Document:
     def named(self, test: Callable[[str], object], among: Flags) -> Flags:
         """Those among some elements whose lower-cased class or id passes a test."""
         found = self.classed(test, among)
-        found[[at for at, name in paced(self.ids, self.checkpoint) if among[at] and test(name.lower())]] = (
-            True
-        )
+        for element in self.each(among & self._has_id):
+            if test(self.attributes[element]["id"][:200].lower()):
+                found[element] = True
         return found
 
     def with_class(self, names: Iterable[str]) -> Flags:
         bears = np.zeros(len(self.kinds), bool)
-        for name in names:
-            if name in self.kinds_by_class:
-                bears[self.kinds_by_class[name]] = True
+        for name in self.kinds_by_class.keys() & names:
+            bears[self.kinds_by_class[name]] = True
         return bears[self.kind]
+
+    def with_name(self, names: frozenset[str]) -> Flags:
+        """The elements whose id, or one of whose classes, is among some lower-case names."""
+        identified = [element for element, name in paced(self.ids, self.checkpoint) if name.lower() in names]
+        return self.with_class(names) | self.flags(identified)
 
     def with_role(self, roles: Collection[str]) -> Flags:
         return self.flags([at for at, role in paced(self._roles, self.checkpoint) if role in roles])
@@ -162,6 +166,10 @@ class Document:
     def text_sizes(self) -> Indices:
         """By element: the characters in it, seen or not."""
         return range_sums(self.piece_sizes, self.opens, self.closes)
+
+    @cached_property
+    def _has_id(self) -> Flags:
+        return self.flags([element for element, _ in self.ids])
 
     @cached_property
     def _roles(self) -> list[tuple[int, str]]:

@@ -37,7 +37,14 @@ class WordScores:
 
 def block_features(evidence: Evidence, words: WordScores, chosen: Flags) -> FeatureMatrix:
     """The features of the chosen blocks."""
-    groups = (_own_features, _markup_features, _place_features, _region_features, _page_features)
+    groups = (
+        _own_features,
+        _markup_features,
+        _place_features,
+        _region_features,
+        _card_features,
+        _page_features,
+    )
     columns = chain.from_iterable(group(evidence, words) for group in groups)
     parts = []
     while batch := list(islice(columns, 1 + _VALUES_AT_ONCE // len(chosen))):
@@ -84,10 +91,10 @@ def _own_features(evidence: Evidence, words: WordScores) -> _Columns:
         shares[[Glyph.OTHER, Glyph.DIGIT, Glyph.COMMA, Glyph.STOP, Glyph.CURRENCY, Glyph.UPPER]]
     )
     yield from (evidence.is_repeat, _magnitude(evidence.copies), _magnitude(blocks.end - blocks.start))
-    headlines = read_wording(
-        [evidence.metadata.title, evidence.metadata.description], blocks.document.checkpoint
-    )
-    for line in range(2):
+    # The words that a block shares with what the page says of itself.
+    summaries = [evidence.metadata.title, evidence.metadata.description, evidence.metadata.structured_text]
+    headlines = read_wording(summaries, blocks.document.checkpoint)
+    for line in range(len(summaries)):
         is_used = np.zeros(WORD_BUCKETS, bool)
         is_used[headlines.bucket[headlines.text == line]] = True
         yield wording.word_sum(is_used) / (wording.word_count + 2)
@@ -184,6 +191,28 @@ def _element_features(evidence: Evidence, words: WordScores) -> _Columns:
     yield readability.container / (readability.container[readability.best] + 1)
     for tags in (("img",), ("input", "button", "textarea", "select")):
         yield np.sqrt(document.subtree_sum(document.tagged(*tags)) / count) / 2
+
+
+def _card_features(evidence: Evidence, words: WordScores) -> _Columns:
+    """A card is one of several like siblings with several blocks each: a product, a post, a teaser."""
+    blocks, document = evidence.blocks, evidence.blocks.document
+    count = blocks.last - blocks.first
+    groups = np.flatnonzero(count > 1)
+    families = document.parent[groups] * len(document.kinds) + document.kind[groups]
+    _, family, members = np.unique(families, return_inverse=True, return_counts=True)
+    likes = np.zeros(len(document))
+    likes[groups] = members[family]
+    card = document.nearest(likes >= 3)[blocks.holder]
+    grid, in_card = document.parent[card], card > 0
+    prose, length = blocks.element_sum(evidence.prose), blocks.element_sum(evidence.length)
+    prices = blocks.element_sum(evidence.wording.glyphs[:, Glyph.CURRENCY] > 0)
+    for values in (likes[card], count[card], np.arange(len(blocks)) - blocks.first[card], prices[card]):
+        yield _magnitude(values * in_card)
+    yield from (prose[grid] / (prose[0] + 1) * in_card, length[grid] / length[0] * in_card)
+    yield (blocks.first[card] - blocks.first[grid]) / count[grid]
+    yield np.full(len(blocks), evidence.length[in_card & ~evidence.furniture].sum() / length[0])
+    for region in (*evidence.surroundings[[1, 4]], np.zeros_like(card)):
+        yield np.sqrt(prices[region] / count[region])
 
 
 def _page_features(evidence: Evidence, words: WordScores) -> _Columns:

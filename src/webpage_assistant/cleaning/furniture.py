@@ -5,11 +5,11 @@ import numpy as np
 from webpage_assistant.cleaning.blocks import Blocks
 from webpage_assistant.cleaning.document import Flags
 from webpage_assistant.cleaning.vocabulary import (
-    ADVERT_NAME,
+    ADVERT_NAMES,
     AGREEING_WORDS,
     CONSENT_NAME,
     CONSENT_WORDS,
-    FURNITURE_NAME,
+    FURNITURE_NAMES,
     FURNITURE_ROLES,
     HEADING_TAGS,
 )
@@ -30,10 +30,8 @@ def find_furniture(blocks: Blocks) -> Flags:
     in_content = document.within(main | document.tagged("blockquote", "figure", "li", "td"))
     is_single = np.bincount(document.kind)[document.kind] < 3
     is_frame = np.where(in_content, prose < size / 3, is_single | (prose < size / 3))
-    marked |= document.named(FURNITURE_NAME.search, nameable & is_frame) | (
-        document.tagged("footer") & is_frame
-    )
-    adverts = document.named(ADVERT_NAME.search, nameable & (size <= _MAX_ADVERT_CHARACTERS))
+    marked |= ((document.with_name(FURNITURE_NAMES) & nameable) | document.tagged("footer")) & is_frame
+    adverts = document.with_name(ADVERT_NAMES) & nameable & (size <= _MAX_ADVERT_CHARACTERS)
     if adverts.sum() < 3 or size[adverts].sum() < size[0] / 2:  # Otherwise they are what the page is for.
         marked |= adverts
     # An unclosed or misnamed wrapper can hold the page itself.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 
 import numpy as np
@@ -12,7 +13,7 @@ from webpage_assistant.cleaning.document import Flags, Indices
 from webpage_assistant.cleaning.escaping import MARKUP_SLOT, backticks_around, escape_inline, fill_slots
 from webpage_assistant.cleaning.hyperlinks import LinkTargets
 from webpage_assistant.cleaning.pacing import paced, rewrite_paced
-from webpage_assistant.cleaning.vocabulary import BLOCK_TAGS, INLINE_CODE_TAGS
+from webpage_assistant.cleaning.vocabulary import BLOCK_TAGS, CELL_ROLES, INLINE_CODE_TAGS
 
 _CODE_MARK, _STRUCK_MARK, _RAISED_MARK, _LOWERED_MARK = 1, 2, 4, 8
 _MARK_BITS = 4
@@ -22,6 +23,7 @@ _EVENTS_AT_ONCE = 128
 _NEEDS_NO_CARET = re.compile(r"st|nd|rd|th|[\[(].*|[\W_]*|[.,]\d\d")
 _SPACE_AROUND_BREAKS = re.compile(r" ?\n[ \n]*")
 _REPEATED_SPACES = re.compile(r"  +")
+_RAISED_CENTS = re.compile(r"([$€£] ?\d[\d,]{0,9})\^(?=\d\d\b)")
 _LINK_BRACKETS = re.compile(r"([\[\]])")
 
 
@@ -64,6 +66,8 @@ class InlineWriter:
             parts.append(text)
             markup += inner
         text = rewrite_paced(_tidy_spaces, "".join(parts), self._checkpoint).strip()
+        if "^" in text:
+            text = rewrite_paced(partial(_RAISED_CENTS.sub, r"\1."), text, self._checkpoint)
         return fill_slots(escape_inline(text, self._checkpoint), markup, self._checkpoint)
 
     def _runs(self, start: int, end: int) -> Iterator[tuple[int, str]]:
@@ -125,6 +129,7 @@ def _possible_gaps(blocks: Blocks, is_plain: Flags) -> Indices:
     """By event: what may part its piece from the one before, though the source has no space there."""
     document = blocks.document
     gaps = np.where((document.tagged(*BLOCK_TAGS) & ~blocks.unseen)[document.subject], _BLOCK_EDGE, 0)
+    gaps[document.opens[document.with_role(CELL_ROLES)]] = _BLOCK_EDGE
     is_box = document.tagged("span", "a", "label", "time", "button", "small", "data")
     left = np.flatnonzero(document.opens[document.after % len(document)] == document.closes + 1)
     right = document.after[left]

@@ -45,29 +45,24 @@ class MarkdownWriter:
         is_meaning = (meaning == document.after[np.roll(term, 1)]) & np.roll(is_term, 1)
         columns = (blocks.start, blocks.end, container, blocks.form, self._item[container], is_meaning)
         table = np.column_stack((np.arange(len(blocks)), *columns, quotes[container].astype(np.intp)))[kept]
-        previous, previous_text = -2, ""
+        previous, previous_text, previous_depth = -2, "", 0
         for row in paced(table, document.checkpoint, 16):
             block, start, end, element, form, item, defines, quote_depth = row.tolist()
-            gap = "\n\n"
-            if form != BlockForm.PROSE:
-                text = self._whole(form, element, start, end)
+            if form != BlockForm.PROSE or quote_depth != previous_depth:
                 self._open_items.clear()
-            elif text := self._inline.write(start, end):
-                lines = (
-                    list(map(escape_line_start, paced(text.split("\n"), document.checkpoint)))
-                    if "\n" in text
-                    else [escape_line_start(text)]
-                )
-                if defines and previous == block - 1:
-                    gap, text = " " if previous_text.endswith((":", "：")) else ": ", " ".join(lines)
-                    gap = "\\" + gap if previous_text.endswith(("]", "\\")) else gap
-                else:
-                    gap, text = self._paragraph(lines, item, "> " * quote_depth)
+            if form != BlockForm.PROSE:
+                gap, text = "\n\n", self._whole(form, element, start, end, item)
+            elif not (text := self._inline.write(start, end)):
+                continue
+            elif defines and previous == block - 1:
+                gap, text = _gap_after_term(previous_text), text.replace("\n", " ")
+            else:
+                gap, text = self._paragraph(text, item, "> " * quote_depth)
             if text:
                 yield block, gap if previous_text else "", text
-                previous, previous_text = block, text
+                previous, previous_text, previous_depth = block, text, quote_depth
 
-    def _whole(self, form: int, element: int, start: int, end: int) -> str:
+    def _whole(self, form: int, element: int, start: int, end: int, item: int) -> str:
         if form == BlockForm.CODE:
             return self._listing(element, start, end)
         if form == BlockForm.TABLE and self._tables:
@@ -78,25 +73,32 @@ class MarkdownWriter:
         closing_run = len(text.rstrip("#"))
         if closing_run == 0 or text[closing_run - 1] == " ":
             text = f"{text[:closing_run]}\\{text[closing_run:]}"
+        # An item that opens with a heading needs no bullet, but a step keeps its number.
+        if item in self._numbers and item not in self._marked_items and not text.lstrip("[")[:1].isdigit():
+            text = f"{self._numbers[item]}. {text}"
+        self._marked_items.add(item)
         return f"{'#' * int(self._document.tag(element)[1])} {text}"
 
-    def _paragraph(self, lines: list[str], item: int, quote: str) -> tuple[str, str]:
+    def _paragraph(self, text: str, item: int, quote: str) -> tuple[str, str]:
         open_items = self._open_items
-        follows_item = bool(open_items)
+        last_item = open_items[-1][0] if open_items else 0
         while open_items and not open_items[-1][0] <= item < self._document.after[open_items[-1][0]]:
             open_items.pop()
         indent = first_indent = open_items[-1][1] if open_items else ""
-        gap = "\n\n"
+        gap = f"\n{quote.rstrip()}\n" if open_items else "\n\n"
         if item and item not in self._marked_items:
             self._marked_items.add(item)
             marker = f"{self._numbers[item]}. " if item in self._numbers else "- "
             first_indent, indent = indent + marker, indent + " " * len(marker)
             if len(open_items) < _MAX_LIST_DEPTH:
                 open_items.append((item, indent))
-            gap = "\n" if follows_item else gap
+            # Markdown lets no list that starts at another number than 1 interrupt its item's text.
+            starts_late = open_items[:-1] and open_items[-2][0] == last_item and marker not in ("- ", "1. ")
+            gap = "\n" if last_item and not starts_late else gap
         elif open_items and open_items[-1][0] == item:
             gap = "\n"
-        return gap, quote + first_indent + f"\n{quote}{indent}".join(lines)
+        lines = paced(text.split("\n"), self._document.checkpoint) if "\n" in text else (text,)
+        return gap, quote + first_indent + f"\n{quote}{indent}".join(map(escape_line_start, lines))
 
     def _number_items(self, items: Flags) -> dict[int, int]:
         document = self._document
@@ -131,6 +133,12 @@ class MarkdownWriter:
         language = CODE_LANGUAGE_CLASS.search(" ".join(map(document.name, around)))
         fence = backticks_around(code, 3, document.checkpoint)
         return code and f"{fence}{language[1] if language else ''}\n{code}\n{fence}"
+
+
+def _gap_after_term(term: str) -> str:
+    if term.endswith((":", "：")):
+        return " "
+    return "\\: " if term.endswith("]") else " : " if term.endswith("\\") else ": "
 
 
 def _visible_code(code: str) -> str:

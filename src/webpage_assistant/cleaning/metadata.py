@@ -20,6 +20,7 @@ Entity = dict[str, Any]
 class PageMetadata:
     title: str
     description: str
+    structured_text: str  # The start of the descriptions and bodies in JSON-LD.
     base_href: str
     refresh: str | None
     tags: dict[str, str]  # The first content given for each meta name or property.
@@ -48,9 +49,12 @@ def read_metadata(document: Document) -> PageMetadata:
         for at, _ in document.values_of("itemtype")[:_MAX_ENTITIES]
     )
     titles = (*map(document.text, islice(elements("title"), 1)), tags.get("og:title", ""))
+    values = (entity.get(key) for entity in entities for key in ("articleBody", "text", "description"))
+    texts = (value for value in values if isinstance(value, str))
     return PageMetadata(
         title=next(filter(None, (plain_line(title, _MAX_TITLE_CHARACTERS) for title in titles)), ""),
         description=plain_line(tags.get("description") or tags.get("og:description", ""), 400),
+        structured_text=" ".join(text[:2000] for text in islice(texts, 3)),
         base_href=next(
             filter(None, (document.attributes[base].get("href") for base in elements("base"))), ""
         ),

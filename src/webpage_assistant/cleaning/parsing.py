@@ -4,8 +4,10 @@ libxml2 reports to a recorder instead of building a tree. That is faster, and it
 silently drops text that is nested deeply or follows an early `</html>`.
 """
 
-from array import array
+from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import closing
+from itertools import count
 
 import numpy as np
 from lxml import etree
@@ -21,7 +23,7 @@ MAX_NESTING = 10_000
 # libxml2 searches the open elements at each end tag, so depth times end tags has a limit too.
 _MAX_END_TAG_STEPS = 300_000_000
 _MAX_CLASS_CHARACTERS = 400
-_FEED_CHARACTERS = 8192
+_FEED_CHARACTERS = 16_384
 _NO_ATTRIBUTES: Mapping[str, str] = {}
 
 
@@ -29,11 +31,11 @@ class _Recorder:
     """The target of lxml's parser. Its methods run once an element, so they do little."""
 
     def __init__(self) -> None:
-        self.kinds = {("", ""): 0}
+        self.kinds = defaultdict(count(1).__next__, {("", ""): 0})  # Numbers each new kind.
         self.kind = [0]
         self.attributes = [_NO_ATTRIBUTES]
         self.telling: list[int] = []
-        self.opens = array("q", [0])
+        self.opens = [0]
         self.pieces: list[str] = []
         self.pending: list[str] = []
         self.data = self.pending.append
@@ -41,22 +43,28 @@ class _Recorder:
         self.stream_fallbacks: list[tuple[int, int]] = []
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        pending, pieces, kinds = self.pending, self.pieces, self.kinds
-        pieces.append("".join(pending))
-        pending.clear()
+        pending, pieces = self.pending, self.pieces
+        if pending:
+            pieces.append("".join(pending))
+            pending.clear()
+        else:
+            pieces.append("")
         self.opens.append(len(pieces))
         if attributes:
-            kind = (tag, attributes.get("class", ""))
+            self.kind.append(self.kinds[tag, attributes.get("class", "")])
             if not TELLING_ATTRIBUTES.isdisjoint(attributes):
-                self.telling.append(len(self.kind))
+                self.telling.append(len(self.attributes))
+            self.attributes.append(attributes)
         else:
-            kind, attributes = (tag, ""), _NO_ATTRIBUTES
-        self.kind.append(kinds.setdefault(kind, len(kinds)))
-        self.attributes.append(attributes)
+            self.kind.append(self.kinds[tag, ""])
+            self.attributes.append(_NO_ATTRIBUTES)
 
     def end(self, _tag: str) -> None:
-        self.pieces.append("".join(self.pending))
-        self.pending.clear()
+        if pending := self.pending:
+            self.pieces.append("".join(pending))
+            pending.clear()
+        else:
+            self.pieces.append("")
 
     def comment(self, text: str) -> None:
         """React brackets each part of a page with `$` and `/$`, or `$?` if it is a stand-in."""
@@ -77,24 +85,32 @@ class _Recorder:
 
 def parse_document(html: str, checkpoint: Checkpoint) -> Document:
     recorder = _Recorder()
+    try:
+        _record_page(html, recorder, checkpoint)
+        return _link_elements(recorder, checkpoint)
+    finally:
+        # The parser is in a reference cycle, and would keep the page until the next collection.
+        vars(recorder).clear()
+
+
+def _record_page(html: str, recorder: _Recorder, checkpoint: Checkpoint) -> None:
     parser = etree.HTMLParser(target=recorder, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload]
     parser.feed(b"<!doctype html>")  # Closing a parser that was fed nothing is an error.
     attribute_count = end_tag_steps = 0
-    for start in range(0, len(html), _FEED_CHARACTERS):
-        checkpoint()
-        known = len(recorder.kind)
-        chunk = html[start : start + _FEED_CHARACTERS].replace("\0", "").encode("utf-8", "ignore")
-        parser.feed(chunk)
-        attribute_count += sum(map(len, recorder.attributes[known:]))
-        if recorder.depth > 100:
-            end_tag_steps += recorder.depth * chunk.count(b"</")
-        _enforce_parse_limits(recorder, attribute_count, end_tag_steps)
-        if len(recorder.pending) > 20_000:  # Each entity arrives as a string of its own.
-            recorder.pending[:] = ["".join(recorder.pending)]
-    parser.close()
+    with closing(parser):
+        for start in range(0, len(html), _FEED_CHARACTERS):
+            checkpoint()
+            known = len(recorder.kind)
+            chunk = html[start : start + _FEED_CHARACTERS].replace("\0", "").encode("utf-8", "ignore")
+            parser.feed(chunk)
+            attribute_count += sum(map(len, recorder.attributes[known:]))
+            if recorder.depth > 100:
+                end_tag_steps += recorder.depth * chunk.count(b"</")
+            _enforce_parse_limits(recorder, attribute_count, end_tag_steps)
+            if len(recorder.pending) > 20_000:  # Each entity arrives as a string of its own.
+                recorder.pending[:] = ["".join(recorder.pending)]
     for _ in range(recorder.depth + 1):
         recorder.end("")
-    return _link_elements(recorder, checkpoint)
 
 
 def _enforce_parse_limits(recorder: _Recorder, attribute_count: int, end_tag_steps: int) -> None:

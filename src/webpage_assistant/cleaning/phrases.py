@@ -10,14 +10,14 @@ def _any_phrase(phrases: str) -> re.Pattern[str]:
 
 BOT_CHECK_PHRASES = _any_phrase(r"""
     ^just a moment\W*$|^attention required|checking (?:your browser|if the site)|pardon our interruption
-    (?:verify|verifying|confirm|prove|making sure|make sure)(?: that)? you(?: are|.re) (?:a |not a )?(?:human|(?:ro)?bot)
+    (?:verify(?:ing)?|confirm|prove|mak\w+ sure)(?: that)? you(?: are|.re) (?:a |not a )?(?:human|(?:ro)?bot)
     are you a (?:ro)?bot|are you (?:a )?human|^robot (?:check|or human)|^(?:human|bot) verification
     unusual (?:traffic|activity) from|press (?:&|and) hold|enable javascript and cookies to continue
     (?:complete|solve) the (?:security check|captcha|challenge)
     (?:enter|type) the characters (?:you see|below)|you have been blocked
     request (?:unsuccessful|(?:was |has been )blocked)|^access (?:to this page has been )?denied
     ^(?:403 )?forbidden$|^too many requests|review the security of your connection|^ddos-guard
-    ^security check(?:point)?$|kein (?:ro)?bot(?:er)? sind|ein mensch sind|^nur einen moment
+    security checkpoint$|kein (?:ro)?bot(?:er)? sind|ein mensch sind|^nur einen moment
     ^zugriff verweigert|êtes (?:un )?humain|pas un robot|^un instant\W*$|^accès refusé
     eres (?:un )?(?:ser )?humano|no (?:eres|soy|es) un robot|^acceso denegado|é humano|não (?:é|sou) um robô
     (?:sei|essere) un (?:essere )?umano|non sei un robot|geen robot bent|een mens bent
@@ -48,7 +48,7 @@ SIGN_IN_PATH = re.compile(
 PAYWALL_PHRASES = _any_phrase(r"""
     (?:subscribe|register|sign up|subscription|account)[a-z ,]{0,25} to (?:continue|keep|read|unlock)
     to (?:continue|keep) reading[a-z ,]{0,30}(?:subscri|sign|log ?in|regist)|already a (?:paid )?subscriber
-    (?:for|to) (?:paid |paying |our )?(?:subscribers|members) only
+    (?:for|to) (?:paid |paying |our )?subscribers only|(?:article|content|post|story) is for members
     only (?:available )?(?:for|to) (?:paid )?subscribers|is (?:reserved )?for (?:paid |paying )?subscribers
     reached your (?:free |monthly )*(?:article )?limit|nur für abonnenten|weiterlesen mit
     (?:bereits|schon) abonnent|um weiterzulesen|réservée? aux abonnés|déjà abonné
@@ -86,7 +86,7 @@ SHELL_PHRASES = _any_phrase(r"""
     (?:enable|activate|turn on|requires?|needs?|without|supports?) javascript
     javascript (?:is |must be |seems to be )?(?:required|disabled|enabled|needed|not |turned off)
     javascript.{0,40}(?:aktivier|activ|attiv|habilit|inschakel|włącz|включ|有効|활성화)
-    (?:aktivier|activ|attiv|abilit|habilit|ative|włącz|включ|启用|啟用|开启).{0,30}javascript
+    (?:aktivier|activ|attiv|abilit|ative|włącz|включ|启用|啟用|开启).{0,30}javascript
 """)
 LOADING_PHRASES = _any_phrase(r"""
     loading|please wait|redirecting|lädt|wird geladen|laden|chargement|cargando|carregando|caricamento

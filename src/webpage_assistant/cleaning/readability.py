@@ -59,10 +59,6 @@ def _starting_points(document: Document, candidates: Flags) -> Numbers:
         - 3 * document.tagged("address", "ol", "ul", "dl", "dd", "dt", "li", "form")
         - 5 * document.tagged("th", *HEADING_TAGS)
     ) * candidates
-    known: dict[str, int] = {}
-    for element in document.each(candidates):
-        name = document.name(element)
-        if name not in known:
-            known[name] = bool(READABILITY_POSITIVE.search(name)) - bool(READABILITY_NEGATIVE.search(name))
-        points[element] += _NAME_POINTS * known[name]
+    points += _NAME_POINTS * document.named(READABILITY_POSITIVE.search, candidates)
+    points -= _NAME_POINTS * document.named(READABILITY_NEGATIVE.search, candidates)
     return points

@@ -22,7 +22,7 @@ _BLOCKS_AT_ONCE = 256
 
 @dataclass(frozen=True)
 class Forest:
-    """Trees as bit masks: each test that a block fails strikes out leaves, and the first one left is its own."""
+    """Trees as bit masks. Each test that a block fails strikes out leaves; it takes the first one left."""
 
     feature: NDArray[np.uint8]  # By node and tree, as are the next two.
     threshold: NDArray[np.int8]

@@ -5,20 +5,18 @@ import numpy as np
 from webpage_assistant.cleaning.blocks import BlockForm
 from webpage_assistant.cleaning.document import Flags, Indices, Numbers
 from webpage_assistant.cleaning.evidence import Evidence
+from webpage_assistant.cleaning.plain import count_kinds, plain_page_content
 from webpage_assistant.cleaning.vocabulary import (
     AUTHOR_NAME,
-    COMMENTS_NAME,
     CURRENCY_WORD,
-    LEGAL_LINE,
     LIST_TAGS,
     PROFILE_ADDRESS,
-    SIDE_MATTER_NAME,
 )
 from webpage_assistant.cleaning.wording import Glyph
 
 # A site's template has hundreds of kinds of element. The fewer there are, the less the scorer's doubt counts.
-_PLAIN_PAGE_KINDS = (26, 60)
-_PLAIN_PAGE_LEAST_CHANCES = (0, 0.3)
+_PLAIN_PAGE_KINDS = (16, 40)
+_PLAIN_PAGE_LEAST_CHANCES = (0, 0.35)
 _MAX_CARD_BLOCKS = 24
 _MAX_CARD_LENGTH = 900
 _MAX_LABEL_LENGTH = 60
@@ -27,10 +25,11 @@ _MIN_COPY_LENGTH = 120  # Shorter texts repeat for good reason, as the features 
 
 def select_blocks(evidence: Evidence, chances: Numbers) -> Flags:
     kept = best_expected_set(chances, evidence.length) & ~evidence.furniture
-    kinds = np.count_nonzero(np.bincount(evidence.blocks.document.kind[evidence.name > 0]))
-    if kinds <= _PLAIN_PAGE_KINDS[-1]:
+    kinds = count_kinds(evidence)
+    is_plain = kinds <= _PLAIN_PAGE_KINDS[-1]
+    if is_plain:
         least_chance = np.interp(kinds, _PLAIN_PAGE_KINDS, _PLAIN_PAGE_LEAST_CHANCES)
-        kept = _plain_page_content(evidence, kept) & (kept | (chances >= least_chance))
+        kept = plain_page_content(evidence, kept) & (kept | (chances >= least_chance))
     for rule in (
         _whole_lists,
         _prices_with_names,
@@ -42,7 +41,7 @@ def select_blocks(evidence: Evidence, chances: Numbers) -> Flags:
     ):
         evidence.blocks.document.checkpoint()
         kept |= rule(evidence, kept) & ~evidence.furniture
-    return kept if kinds <= _PLAIN_PAGE_KINDS[-1] else kept & ~_second_copies(evidence, kept)
+    return kept if is_plain else kept & ~_second_copies(evidence, kept)
 
 
 def best_expected_set(chances: Numbers, lengths: Numbers) -> Flags:
@@ -51,36 +50,6 @@ def best_expected_set(chances: Numbers, lengths: Numbers) -> Flags:
     expected = np.cumsum((chances * lengths)[order])
     scores = expected / (np.cumsum(lengths[order]) + expected[-1])
     return chances >= chances.item(order[scores.argmax()])
-
-
-def _plain_page_content(evidence: Evidence, scored: Flags) -> Flags:
-    """A page with little markup gives the scorer little to go on, but its markup means what it says."""
-    blocks, document = evidence.blocks, evidence.blocks.document
-    holder = blocks.holder
-    prose = blocks.element_sum(evidence.prose)
-    is_main = document.tagged("main", "article") | document.with_role(("main",))
-    in_main = document.within(is_main)
-    is_banner = document.tagged("header") | document.with_role(("banner",))
-    is_banner &= ~document.within(document.tagged("section", "li", "a"))
-    aside = (document.tagged("aside") | document.with_role(("complementary",)) | is_banner) & ~in_main
-    aside |= document.named(SIDE_MATTER_NAME.search, ~document.tagged("section", "span", "h2", "h3", "h4"))
-    aside &= ~document.holding(document.tagged("main", "h1")) & (prose < 0.9 * prose[0])
-    aside &= ~document.holding(is_main) | (blocks.element_sum(in_main[holder]) < in_main[holder].sum())
-    possible = ~document.within(aside)[holder] & ~evidence.furniture
-    for block in np.flatnonzero(possible & ~in_main[holder] & (evidence.length < 200))[-3:]:
-        possible[block] = not LEGAL_LINE.search(blocks.openings[block])
-
-    is_link = (blocks.link_size > 0.8 * blocks.size) & (blocks.form == BlockForm.PROSE)
-    is_text = possible & ~is_link & ~document.within(document.named(COMMENTS_NAME.search, prose > 0))[holder]
-    section = document.nearest(is_main | document.tagged("section"))[holder]
-    has_text = blocks.element_sum(is_text) > 0
-    is_card = (blocks.last - blocks.first)[document.nearest(document.tagged("a"))[holder]] > 1
-    is_between = np.logical_or.accumulate(is_text) & np.logical_or.accumulate(is_text[::-1])[::-1]
-    is_wanted_link = ((section > 0) & has_text[section]) | is_card | is_between
-    has_body = (is_text & (blocks.form != BlockForm.HEADING)).any()
-    kept = possible & (is_text | np.where(is_link, is_wanted_link | (not has_body), scored))
-    kept |= possible & scored & (evidence.length > _MAX_LABEL_LENGTH / 2)
-    return kept if kept.any() else scored
 
 
 def _second_copies(evidence: Evidence, kept: Flags) -> Flags:
@@ -127,7 +96,8 @@ def _prices_with_names(evidence: Evidence, kept: Flags) -> Flags:
     is_heading = (blocks.form == BlockForm.HEADING) & ~is_price
     titled = cards(prices, is_heading)
     found: Flags = prices | (is_heading & document.within(document.flags(titled[titled > 0]))[blocks.holder])
-    untitled = cards(prices & (titled == 0), ~is_price)
+    untitled = cards(prices, ~is_price)
+    untitled *= blocks.element_sum(is_heading)[untitled] == 0
     found[blocks.first[untitled[untitled > 0]]] = True
     # A product's own price is the first after its name.
     for title in np.flatnonzero(kept & document.tagged("h1")[blocks.container])[:1]:

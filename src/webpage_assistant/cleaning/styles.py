@@ -15,12 +15,13 @@ _MAX_RULE_CHARACTERS = 4000
 # Selectors are matched across the whole page, so their total work is capped.
 _MAX_SELECTOR_STEPS = 20_000_000
 _CSS_TELLING = re.compile(
-    r"display|visibility|font(?:-size|:)|opacity|-\d{3}|rect\(|line-through|hidden|scale\(0|transparent|"
+    r"display|visibility|font(?:-size|:)|opacity|-\d{3}|999|clip|line-through|hidden|scale\(0|transparent|"
     r"color: ?(?:#fff|white)"
 )
-_CSS_MAY_CONCEAL = re.compile(r"opacity|-\d{3}|rect\(|hidden|scale\(0|transparent|background")
+_CSS_MAY_CONCEAL = re.compile(r"opacity|\d{3}|clip|hidden|scale\(0|transparent|background")
 _CSS_ZERO = re.compile(r"(?:0*\.?0+|0?\.\d+px|1px|0?\.0\d*r?em)(?:[a-z]+|%)?(?:/.*)?")
-_CSS_FAR_AWAY = re.compile(r"-(?:\d{4,}|[5-9]\d\d|\d{3}(?=r?em|v[wh]))[\d.]*(?:px|r?em|pt|v[wh])")
+_CSS_FAR_AWAY = re.compile(r"(?:-\d{4,9}|-[5-9]\d\d|-\d{3}(?=r?em|v[wh])|9999\d{0,5})(?:px|r?em|pt|v[wh])")
+_CSS_CLIPPED_AWAY = ("rect(0", "rect(1px", "inset(50%)", "inset(100%)")
 _CSS_MEDIA_WIDTH = re.compile(r"(min-width:|max-width:|width[<>]=?)(\d{1,5})[\d.]*(r?em)?")
 # Tags, classes and ids, joined as descendants or children. Other selectors are not applied.
 _CSS_SIMPLE_SELECTOR = re.compile(r"(?:[.#]?[\w-]++[\s>]*+){1,8}")
@@ -65,6 +66,8 @@ def _is_concealed(style: dict[str, str]) -> bool:
     for name, value in style.items():
         if name in ("left", "right", "top", "text-indent", "margin-left", "margin-top"):
             found = bool(_CSS_FAR_AWAY.fullmatch(value))
+        elif name == "transform":
+            found = value == "scale(0)" or ("999" in value and bool(_CSS_FAR_AWAY.search(value)))
         elif name == "opacity":
             found = still and bool(_CSS_ZERO.fullmatch(value))
         elif name in ("height", "max-height"):
@@ -75,7 +78,7 @@ def _is_concealed(style: dict[str, str]) -> bool:
             blends_in = value == style.get("background-color", style.get("background"))
             found = (blends_in and value[:1] not in "i") or (value == "transparent" and not painted)
         else:
-            found = name in ("clip", "transform") and value.startswith(("rect(0", "rect(1px", "scale(0)"))
+            found = name in ("clip", "clip-path") and value.startswith(_CSS_CLIPPED_AWAY)
         if found:
             return True
     return False
@@ -165,7 +168,9 @@ class Styling:
         self._steps += len(self._document) + 1000
         if name[0] == "#":
             return self._document.flags(self._elements_by_id.get(name, []))
-        return self._document.with_class([name[1:]]) if name[0] == "." else self._document.tagged(name)
+        return (
+            self._document.with_class([name[1:]]) if name[0] == "." else self._document.tagged(name.lower())
+        )
 
 
 def _subject_names(selector: str) -> list[str]:
@@ -186,7 +191,7 @@ def _desktop_rules(sheet: str, checkpoint: Checkpoint) -> Iterator[tuple[str, st
         if not heads:
             depth = max(depth - 1, 0)
             excluded_from = None if excluded_from == depth else excluded_from
-        elif excluded_from is None and _CSS_TELLING.search(declarations):
+        elif excluded_from is None and _CSS_TELLING.search(declarations.lower()):
             yield heads[-1].rpartition(";")[2], declarations
 
 

@@ -4,7 +4,14 @@ import numpy as np
 
 from webpage_assistant.cleaning.characters import plain_line
 from webpage_assistant.cleaning.document import Document, Flags, Indices, range_sums
-from webpage_assistant.cleaning.vocabulary import CELL_TAGS, CROSS_ICON_NAME, TEXT_IMAGE_CLASS, TICK_ICON_NAME
+from webpage_assistant.cleaning.vocabulary import (
+    CELL_ROLES,
+    CELL_TAGS,
+    CROSS_ICON_NAME,
+    TEXT_IMAGE_CLASS,
+    TICK_ICON_NAME,
+    VERDICT_LABEL,
+)
 
 _MAX_ICON_LABEL = 60
 _MAX_ICON_PARTS = 12
@@ -20,10 +27,19 @@ def spell_out_symbols(document: Document, unseen: Flags, sizes: Indices) -> dict
         if TEXT_IMAGE_CLASS.search(document.attributes[image].get("class", "")[:200]):
             words[int(document.opens[image])] = plain_line(document.attributes[image].get("alt", ""), 200)
 
-    cells = document.tagged(*CELL_TAGS) | document.with_role(("cell", "gridcell"))
-    for cell in document.each(cells & ~unseen & (size == 0) & (document.closes > document.opens + 1)):
-        if label := _cell_icon_label(document, cell):
-            words[int(document.opens[cell])] = label
+    # Outside tables, only an image that gives a verdict is worth words.
+    for image in document.each(document.with_role(("img",)) & in_view & (size == 0)):
+        label = plain_line(document.attributes[image].get("aria-label", ""), _MAX_ICON_LABEL)
+        if VERDICT_LABEL.search(label) and (document.tag(image) == "svg" or not unseen[image]):
+            words[int(document.opens[image])] = f" {label} "
+
+    cells = document.tagged(*CELL_TAGS) | document.with_role(CELL_ROLES)
+    for cell in document.each(cells & ~unseen & (size <= 1) & (document.closes > document.opens + 1)):
+        is_icon = size[cell] == 0 or not document.opening_text(cell).isalnum()
+        if is_icon and (label := _cell_icon_label(document, cell)):
+            start = int(document.opens[cell])
+            words |= dict.fromkeys(range(start, min(document.closes[cell], start + 2 * _MAX_ICON_PARTS)), "")
+            words[start] = label
 
     # In a list of features, a cross reverses the meaning of the words after it.
     items = np.flatnonzero(document.tagged("li")[:-1] & (size[:-1] > 0) & (sizes[document.opens[:-1]] == 0))

@@ -94,7 +94,9 @@ def _decorations(document: Document) -> Flags:
     spoken &= ~document.classed(DESKTOP_SHOWING_CLASS.search, spoken)
     permalinks: Flags = document.tagged("a") & (document.text_sizes == 1)
     for link in document.each(permalinks):
-        permalinks[link] = document.opening_text(link) in "#¶§🔗"
+        permalinks[link] = (
+            "#" in document.attributes[link].get("href", "") and document.opening_text(link) in "#¶§🔗"
+        )
     return document.with_class(DECORATION_CLASSES) | spoken | permalinks
 
 

@@ -7,8 +7,15 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+def _joined_names(firsts: frozenset[str], seconds: frozenset[str]) -> frozenset[str]:
+    return frozenset(
+        first + joint + second for first in firsts for joint in ("", "-", "_") for second in seconds
+    )
+
+
 HEADING_TAGS = word_set("h1 h2 h3 h4 h5 h6")
 CELL_TAGS = word_set("td th")
+CELL_ROLES = word_set("cell gridcell columnheader rowheader")
 LIST_TAGS = word_set("ul ol dl menu")
 PREFORMATTED_TAGS = word_set("pre xmp listing plaintext")
 INLINE_CODE_TAGS = word_set("code kbd samp tt")
@@ -59,6 +66,9 @@ LINE_NUMBER_CLASS = re.compile(
 )
 CODE_LANGUAGE_CLASS = re.compile(r"(?:language-|lang-|highlight-(?:source-)?|brush: ?)([a-z][\w+#]{0,19})")
 TEXT_IMAGE_CLASS = re.compile(r"emoji|smilie|latex|\btex\b")
+VERDICT_LABEL = re.compile(
+    r"\d.{0,12}(?:star|/ ?5|of 5)|^(?:yes|no|(?:not )?(?:included|available|supported))$", re.I
+)
 TICK_ICON_NAME = re.compile(r"(?<![a-z])(?:check(?:mark)?|tick|yes)(?![a-z])")
 CROSS_ICON_NAME = re.compile(r"(?<![a-z])(?:times|xmark|cross|close)(?![a-z])|-x(?![\w-])")
 
@@ -73,18 +83,15 @@ AGREEING_WORDS = re.compile(
     r"принять|соглас|同意|接受|동의",
     re.I,
 )
-ADVERT_NAME = re.compile(
-    r"(?<![\w-])(?:ads?|adsbygoogle|advert(?:isement|ising)?|sponsored)"
-    r"(?:[-_](?:banner|slot|unit|container|wrapper|box))?(?![\w-])"
+# Whole class names and ids. Parts of names are left to the trained scorer.
+_ADVERT_WORDS = word_set("ad ads adsbygoogle advert advertisement advertising sponsored")
+ADVERT_NAMES = _ADVERT_WORDS | _joined_names(
+    _ADVERT_WORDS, word_set("banner slot unit container wrapper box")
 )
-# Whole names only. Parts of names are left to the trained scorer.
-FURNITURE_NAME = re.compile(
-    r"(?<![\w-])(?:(?:site|page|main|global|top)[-_]?)?(?:nav|navbar|navigation|footer|breadcrumbs?)(?![\w-])"
-)
-SIDE_MATTER_NAME = re.compile(
-    r"sidebar|related|recommend|share|sharing|social|newsletter|subscribe|promo|skip|footer|masthead|"
-    r"pagination|popup|modal|(?<![a-z])nav"
-)
+_FURNITURE_WORDS = word_set("nav navbar navigation footer breadcrumb breadcrumbs")
+FURNITURE_NAMES = _FURNITURE_WORDS | _joined_names(word_set("site page main global top"), _FURNITURE_WORDS)
+SIDE_MATTER_NAME = re.compile(r"sidebar|newsletter|site-?footer|masthead|pagination|popup|modal")
+PROMOTION_NAME = re.compile(r"related|recommend|shar(?:e|ing)|social|subscribe|promo|skip|(?<![a-z])nav")
 
 # Readability's lists of class and id words.
 READABILITY_POSITIVE = re.compile(r"article|body|content|entry|main|page|post|text|blog|story")
