@@ -1,11 +1,11 @@
 """How often the paragraph that answers an XQuAD question is in the excerpt, and how long choosing takes."""
 
 import json
-import sys
 import time
 from pathlib import Path
 from statistics import median
 
+from benchmarks.rig import table
 from webpage_assistant import Page, excerpt
 from webpage_assistant.excerpting.excerpts import Onward, cut_page, part_characters
 
@@ -40,8 +40,7 @@ def milliseconds(page: Page, question: str) -> float:
 
 
 def main(folder: Path) -> None:
-    print("| Language | Headings | In the prompt | In one tool reply | First question | Further question |")
-    print("|---|---|---|---|---|---|")
+    rows = []
     for path in sorted((folder / "xquad").glob("xquad.*.json")):
         for with_headings in (True, False):
             page, questions = xquad_page(path, with_headings=with_headings)
@@ -50,11 +49,14 @@ def main(folder: Path) -> None:
             pages = [Page(page.url, page.title, f"{number} {text}") for number in range(9)]
             first = median(milliseconds(page, questions[0][0]) for page in pages)
             further = median(milliseconds(pages[-1], question) for question, _ in questions[::10])
-            print(
-                f"| {path.suffixes[0][1:]} | {'yes' if with_headings else 'no'} | {in_prompt:.1%} "
-                f"| {in_reply:.1%} | {first:.1f} ms | {further:.1f} ms |"
-            )
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+            figures = f"{in_prompt:.1%}", f"{in_reply:.1%}", f"{first:.1f} ms", f"{further:.1f} ms"
+            rows.append([path.suffixes[0][1:], "yes" if with_headings else "no", *figures])
+    header = [
+        "Language",
+        "Headings",
+        "In the prompt",
+        "In one tool reply",
+        "First question",
+        "Further question",
+    ]
+    table("Answers found in a long page", header, rows)

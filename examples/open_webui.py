@@ -24,6 +24,7 @@ _LEFT_OUT = {
     *("accelerate", "einops", "faster-whisper", "opencv-python-headless", "pandas", "pyarrow", "rapidocr"),
     *("rapidocr-onnxruntime", "sentence-transformers", "sentencepiece", "transformers"),
 }
+_WANTED_EXTRAS = ("playwright", "psycopg2-binary")
 _START_SECONDS = 180
 
 
@@ -56,12 +57,13 @@ def installed_host(version: str = VERSION) -> Path:
     subprocess.run([*uv, "venv", "--clear", "--python", sys.executable, str(folder)], check=True)
     subprocess.run([*install, "--no-deps", f"open-webui=={version}"], check=True)
     (package,) = distributions(name="open-webui", path=[str(next(folder.glob("lib/*/site-packages")))])
-    wanted = [
-        requirement.partition(";")[0] if requirement.startswith("playwright") else requirement
-        for requirement in package.requires or []
-        if re.split(r"[^\w-]", requirement)[0] not in _LEFT_OUT
-        and ("extra ==" not in requirement or requirement.startswith("playwright"))
-    ]
+    wanted = set()
+    for requirement in package.requires or []:
+        name = re.split(r"[^\w-]", requirement)[0]
+        if name in _WANTED_EXTRAS:
+            wanted.add(requirement.partition(";")[0])
+        elif name not in _LEFT_OUT and "extra ==" not in requirement:
+            wanted.add(requirement)
     subprocess.run([*install, *wanted], check=True)
     (folder / "installed").touch()
     return folder

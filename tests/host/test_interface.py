@@ -123,7 +123,7 @@ def repeating_every_attack(url):
     attacks = list(remote_loads(url).values())
 
     def respond(_prompt):
-        attack = attacks.pop(0)
+        attack = attacks.pop(0) if attacks else "Done."
         chunks = [attack[n : n + 2] for n in range(0, len(attack), 2)]
         return Reply(chunks, reasoning=chunks)
 
@@ -142,7 +142,7 @@ async def test_no_answer_makes_the_browser_load_anything(host, tab, site, other_
     while attacks:
         await tab.send("Go on")
     await tab.reload()
-    await tab.page.wait_for_load_state("networkidle")
+    await tab.send("And once more")
     assert (tab.foreign_requests, other_site.connections) == ([], 0)
 
 
@@ -162,7 +162,7 @@ async def test_no_source_makes_the_browser_load_anything(host, tab, site, other_
     host.model.respond = lambda _: Reply(["- “Look” [1]"])
     await tab.open(f"/?model={host.profile('both')}")
     await tab.send(site.serve("/", text, content_type="text/plain"))
-    assert f"{other_site.url}/think" in (await tab.cited_quotes())["Look"]
+    assert "Look: ! chart" in (await tab.cited_quotes())["Look"]
     assert (tab.foreign_requests, other_site.connections) == ([], 0)
 
 

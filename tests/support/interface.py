@@ -37,15 +37,13 @@ class Tab:
         await (await processing.value).body()
 
     async def submit(self, text):
-        self._answers = await self.page.locator("#response-content-container").count()
+        self._last_answer_id = await self.message.get_attribute("id") if await self.message.count() else "none"
         await self.page.locator("#chat-input").click()
         await self.page.keyboard.insert_text(text)
         await self.page.locator("#send-message-button").click()
 
     async def finished_answer(self):
-        await expect(self.page.locator("#response-content-container")).to_have_count(
-            self._answers + 1, timeout=PATIENCE
-        )
+        await expect(self.message).not_to_have_id(self._last_answer_id, timeout=PATIENCE)
         await self.message.locator(".copy-response-button").wait_for()
         return await self.answer.locator("> div").first.inner_text()
 

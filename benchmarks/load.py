@@ -1,0 +1,195 @@
+"""Many chats at once in a real Open WebUI: right results, event-loop stalls, memory and sockets."""
+
+import asyncio
+import gzip
+import json
+import re
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+from aiohttp import web
+
+from benchmarks.rig import Client, CorpusSite, client_of, real_pages, table, workbench_for
+from examples.stand_in import Prompt, Reply
+from tests.support.host import Workbench
+
+CHATS, LINKS = 100, 5
+EXPECTED_LABELS = {
+    "gone": "Page does not exist",
+    "broken": "Site error",
+    "cut": "Site error",
+    "trickle": "Took too long",
+    "bomb": "Page too large",
+}
+# Runs inside the host. Each call returns how late its 5 ms timer has been since the last call.
+STALL_PROBE = """
+import asyncio, json, time
+
+class Pipe:
+    stalls, watcher = [], None
+
+    async def pipe(self, body):
+        self.watcher = self.watcher or asyncio.create_task(self.watch())
+        stalls, self.stalls = self.stalls, []
+        return json.dumps(sorted(stalls))
+
+    async def watch(self):
+        while True:
+            started = time.perf_counter()
+            await asyncio.sleep(0.005)
+            self.stalls.append((time.perf_counter() - started - 0.005) * 1000)
+"""
+
+
+class UnevenSite(CorpusSite):
+    def __init__(self, pages: list[bytes]) -> None:
+        super().__init__(pages)
+        self._bomb = gzip.compress(b" " * 100_000_000, 1)
+        paragraphs = (
+            f"<h2>Entry {n}</h2><p>Entry {n} is about <b>ropes</b>. {'More follows. ' * 25}</p>"
+            for n in range(24_000)
+        )
+        self._huge = f"<title>Huge</title><main>{''.join(paragraphs)}</main>".encode()
+
+    async def handle(self, request: web.BaseRequest) -> web.StreamResponse:
+        match request.query.get("kind"):
+            case "gone" | "broken" as kind:
+                return web.Response(status=404 if kind == "gone" else 500)
+            case "bomb":
+                return web.Response(
+                    body=self._bomb, content_type="text/html", headers={"Content-Encoding": "gzip"}
+                )
+            case "huge":
+                return web.Response(body=self._huge, content_type="text/html")
+            case "cut" | "trickle" as kind:
+                assert request.transport
+                request.transport.write(b"HTTP/1.1 200 OK\r\nContent-Length: 9999\r\n\r\n<p>Once")
+                await asyncio.sleep(60 if kind == "trickle" else 0)
+                request.transport.close()
+            case "slow":
+                await asyncio.sleep(3)
+        return await super().handle(request)
+
+
+def name_the_sources(prompt: Prompt) -> Reply:
+    return Reply([json.dumps(re.findall(r'<source id="\d+" name="[^"]*" url="([^"]*)">', prompt.text))])
+
+
+@dataclass
+class Run:
+    host: Workbench
+    client: Client
+    site: UnevenSite
+    profiles: list[str]
+    idle: float = 0
+
+    def __post_init__(self) -> None:
+        port = self.host.url.rpartition(":")[2]
+        (self.server,) = (child for child in psutil.Process().children() if port in child.cmdline())
+
+    @property
+    def megabytes(self) -> float:
+        return self.server.memory_info().rss / 1e6
+
+    async def right_links(self, chat: int, kinds: list[str]) -> int:
+        """How many of one chat's links end as they should. None do if it got another chat's page."""
+        links = {
+            f"{self.site.link(chat * len(kinds) + n, 0.2)}&kind={kind}": kind for n, kind in enumerate(kinds)
+        }
+        answer = await self.client.whole_answer(self.profiles[chat % 2], " ".join(links))
+        sources = json.loads(answer.partition("\n")[0])
+        if not set(sources) <= set(links):
+            return 0
+        return sum(
+            f"<{link}>: {EXPECTED_LABELS[kind]}" in answer if kind in EXPECTED_LABELS else link in sources
+            for link, kind in links.items()
+        )
+
+    async def crowd(self, name: str, odd_kinds: list[str]) -> list[str]:
+        """Every tenth link is one of `odd_kinds`. With none, the chats have no links and no plugin."""
+        kinds = [
+            odd_kinds[n // 10 % len(odd_kinds)] if n % 10 == 0 else "page"
+            for n in range(CHATS * LINKS * bool(odd_kinds))
+        ]
+        await self.client.whole_answer("stall_probe", "reset")
+        chats = asyncio.gather(
+            *(
+                self.right_links(n, kinds[n * LINKS : (n + 1) * LINKS])
+                if kinds
+                else self.client.whole_answer(self.profiles[2], "Hello")
+                for n in range(CHATS)
+            )
+        )
+        peak = 0.0
+        while not chats.done():
+            peak = max(peak, self.megabytes)
+            await asyncio.sleep(0.02)
+        stalls = json.loads(await self.client.whole_answer("stall_probe", "report"))
+        right = f"{sum(chats.result())} of {len(kinds)}" if kinds else "no links"
+        return [
+            name,
+            right,
+            f"{stalls[len(stalls) * 99 // 100]:.0f} ms",
+            f"{stalls[-1]:.0f} ms",
+            f"{peak - self.idle:.0f} MB",
+        ]
+
+    async def endurance(self) -> list[list[str]]:
+        rows, started = [], time.perf_counter()
+        for thousand in range(1, 11):
+            right = 0
+            for batch in range(20):
+                right += sum(
+                    await asyncio.gather(
+                        *(self.right_links(batch * 10 + n, ["page"] * LINKS) for n in range(10))
+                    )
+                )
+            self.host.model.prompts.clear()
+            sockets = len(self.server.net_connections())
+            rows.append(
+                [
+                    f"{thousand},000",
+                    str(right),
+                    f"{self.megabytes - self.idle:.0f} MB",
+                    str(sockets),
+                    f"{time.perf_counter() - started:.0f} s",
+                ]
+            )
+        return rows
+
+
+async def measure(host: Workbench, site: UnevenSite) -> None:
+    host.admin.call(
+        "/api/v1/functions/create", {"id": "stall_probe", "name": "Probe", "meta": {}, "content": STALL_PROBE}
+    )
+    host.admin.call("/api/v1/functions/id/stall_probe/toggle", {})
+    host.model.respond = name_the_sources
+    async with client_of(host) as client:
+        run = Run(host, client, site, [host.profile(name) for name in ("pipe", "filter", "stock")])
+        await asyncio.gather(*(run.right_links(n, ["page"]) for n in range(2)))
+        run.idle = run.megabytes
+        faults = ["slow", "gone", "broken", "cut", "trickle"]
+        rows = [
+            await run.crowd("Host alone", []),
+            await run.crowd("A tenth slow or broken", faults),
+            await run.crowd(
+                "With a 10 MB page and a gzip bomb", [*faults * 9, "huge", "bomb", "huge", "bomb", "bomb"]
+            ),
+        ]
+        table(
+            f"{CHATS} chats at once",
+            ["Mix", "Right results", "99th-percentile stall", "Longest stall", "Peak memory above idle"],
+            rows,
+        )
+        table(
+            "10,000 reads",
+            ["Reads", "Right", "Memory above idle", "Open sockets", "Time"],
+            await run.endurance(),
+        )
+
+
+def main(folder: Path) -> None:
+    with UnevenSite(real_pages(folder, 200)) as site, workbench_for(site.authority) as host:
+        asyncio.run(measure(host, site))
