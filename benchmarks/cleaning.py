@@ -23,7 +23,7 @@ from training.train import fit_scorer, foreign
 from webpage_assistant.cleaning.cleaner import Examined, clean, examine
 from webpage_assistant.cleaning.decoding import decode_text
 
-FOLDS = 10
+FOLDS = 5
 TIMING_ROUNDS = 3
 CorpusPage = WcxbPage | SnippetPage
 Cleaner = Callable[[str, str], str]

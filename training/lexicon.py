@@ -11,7 +11,7 @@ from webpage_assistant.cleaning.scorer import WORD_WEIGHT_UNIT, Lexicon, word_sh
 from webpage_assistant.cleaning.wording import WORD_BUCKETS, Wording
 
 # A word gets a weight only if this many sites use it, which also rules out weights for one site.
-MIN_SITES = {"text": 6, "name": 4, "lineage": 4}
+MIN_SITES = {"text": 20, "name": 4, "lineage": 4}
 PENALTY = {"text": 0.02, "name": 0.03, "lineage": 0.25}
 STEPS = 25
 

@@ -43,7 +43,7 @@ MISSING = (Reason.NOT_FOUND, "the site showed a page-not-found notice")
         ),
         ('<h1>Zinsen</h1><p>Die Bank hat…</p><div role="dialog">Nur für Abonnenten</div>', PAYWALL),
         (
-            '<script type="application/ld+json">{"@type": "NewsArticle", "isAccessibleForFree": false}</script>'
+            '<script type="application/ld+json">{"isAccessibleForFree": false}</script>'
             "<h1>Korot nousevat</h1><p>Pankki päätti…</p>",
             PAYWALL,
         ),

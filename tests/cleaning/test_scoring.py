@@ -127,3 +127,9 @@ def test_a_template_loses_second_copies_of_long_paragraphs_only():
     evidence = evidence_of(f"<ul>{MENU}</ul>" + "".join(f"<p>{text}</p>" for text in texts))
     kept = select_blocks(evidence, (evidence.blocks.link_size == 0) * 1.0)
     assert kept[-5:].tolist() == [True, True, True, True, False]
+
+
+def test_a_template_loses_a_heading_that_echoes_the_one_before():
+    evidence = evidence_of(f"<ul>{MENU}</ul><h3>Oar</h3><h3>Oar</h3><p>Yes</p><p>Yes</p><h3>Oar</h3>")
+    kept = select_blocks(evidence, (evidence.blocks.link_size == 0) * 1.0)
+    assert kept[-5:].tolist() == [True, False, True, True, True]

@@ -70,8 +70,10 @@ NOT_FOUND_PHRASES = _any_phrase(r"""
     (?:^|error |fehler |erreur |erro |errore |ошибка )404\W*(?:$|error$|(?:page |file )?not found|[-|–—:·] )
     ^not found\W*$|^nothing (?:was )?found\W*$
     (?:can.?t|cannot|couldn.t|could not) find (?:the|that|this) page
-    (?:page|article|content|product|post|url)(?: (?:that )?you[a-z'’ ]{1,25})? (?:was |is |could |can ?)?(?:not|.t) (?:be )?found
-    page(?: (?:that )?you[a-z'’ ]{1,25})? (?:does ?n.t exist|no longer exists|is no longer available|isn.t available)
+    (?:page|article|content|product|post|url) (?:was |is |could |can ?)?(?:not|.t) (?:be )?found
+    page (?:that )?you[a-z'’ ]{1,25} (?:was |could |can ?)(?:not|.t) (?:be )?found
+    page(?: (?:that )?you[a-z'’ ]{1,25})? (?:does ?n.t exist|no longer exists|isn.t available)
+    page (?:is|you.{1,25} is) no longer available
     seite (?:wurde |konnte )?(?:leider )?nicht gefunden|seite existiert (?:leider )?nicht
     page (?:est )?(?:introuvable|non trouvée)|page n.existe (?:pas|plus)
     página (?:no|não) (?:encontrada|existe)|pagina (?:non trovata|niet gevonden)|nie znaleziono strony

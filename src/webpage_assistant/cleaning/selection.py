@@ -53,7 +53,7 @@ def best_expected_set(chances: Numbers, lengths: Numbers) -> Flags:
 
 
 def _second_copies(evidence: Evidence, kept: Flags) -> Flags:
-    """Paragraphs that a template prints again, for a carousel, a phone layout or a signature."""
+    """Paragraphs and headings that a template prints again, for a carousel, a phone layout or a signature."""
     blocks = evidence.blocks
     copies: Flags = (
         kept & (evidence.copies > 1) & (evidence.length > _MIN_COPY_LENGTH) & (blocks.form == BlockForm.PROSE)
@@ -63,6 +63,9 @@ def _second_copies(evidence: Evidence, kept: Flags) -> Flags:
         text = "".join(blocks.pieces[blocks.start[block] : blocks.end[block]]).strip()
         copies[block] = text in seen
         seen.add(text)
+    for block in blocks.document.each(kept & evidence.is_repeat & (blocks.form == BlockForm.HEADING)):
+        is_echo = kept[block - 1] and blocks.form[block - 1] == BlockForm.HEADING
+        copies[block] = is_echo and blocks.openings[block] == blocks.openings[block - 1]
     return copies
 
 
