@@ -33,7 +33,7 @@ def timed(work: Callable[[], object], runs: int = 9) -> str:
 
 
 def stream(text: str) -> None:
-    editor = AnswerEditor("", [], may_call_tools=False, continues=False, citations_vanish=False)
+    editor = AnswerEditor("", [], may_call_tools=False, continued_text="", citations_vanish=False)
     for start in range(0, len(text), 4):
         editor.edit_event({"choices": [{"delta": {"content": text[start : start + 4]}}]})
 

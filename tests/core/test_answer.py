@@ -6,7 +6,7 @@ NOTE = "\n\nNOTE"
 
 
 def editor():
-    return AnswerEditor(NOTE, [], may_call_tools=True, continues=False, citations_vanish=False)
+    return AnswerEditor(NOTE, [], may_call_tools=True, continued_text="", citations_vanish=False)
 
 
 def streamed(answer, *choices):

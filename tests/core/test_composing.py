@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from tests.support.attacks import remote_loads
 from webpage_assistant import Failure, Page, Reason
-from webpage_assistant.composing.defuser import Defuser, defuse
+from webpage_assistant.composing.defuser import Defuser
 from webpage_assistant.composing.notes import finished_status, unread_in_note, unread_note
 from webpage_assistant.composing.prompt import source_block, source_in_block, source_of
 
@@ -31,6 +31,10 @@ print("![alt](a.png)", a[1:], "<img src='a.png'>")
 | --- | --- |
 | x<br>y | ~~z~~ |
 """
+
+
+def defuse(text):
+    return Defuser().feed(text, is_last=True)
 
 
 def in_chunks(text, cuts):
@@ -120,6 +124,14 @@ def test_where_the_host_deletes_citations_they_cannot_join_a_tag():
     assert (
         Defuser(citations_vanish=True).feed("Yes [1]. <ifr [1]ame", is_last=True) == "Yes [1]. <ifr [ 1]ame"
     )
+
+
+@pytest.mark.parametrize(
+    ("shown", "continuation"), [("Look!", "[a](u)"), ("<ifr", "ame src=u>"), ("```", "html\n<p>\n```")]
+)
+def test_a_continuation_cannot_finish_what_the_answer_began(shown, continuation):
+    assert loads_something(shown + continuation)
+    assert not loads_something(shown + Defuser(after=shown).feed(continuation, is_last=True))
 
 
 hostile_text = st.lists(

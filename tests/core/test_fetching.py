@@ -210,6 +210,14 @@ async def test_a_sites_own_markdown_loses_only_what_a_reader_would_not_see(site,
     assert (page.title, page.markdown) == ("Guide", f"# Guide\n\nSee [more]({site.url}/docs/more).\n\n{code}")
 
 
+async def test_odd_markdown_is_kept_and_endless_markdown_is_refused(site, read):
+    odd = "[a](http://example.org：80/x)"
+    assert (await read(site.serve("/", odd, content_type="text/markdown"))).markdown == odd
+    assert (
+        await read(site.serve("/", "# a\n" * 300_000, content_type="text/markdown"))
+    ).reason == "too_large"
+
+
 async def test_a_charset_given_only_in_the_header_is_used(site, read):
     body = article("Паром", "Паром отходит в девять.").encode("koi8-r")
     assert (
@@ -240,6 +248,8 @@ def redirects_to(site, target):
 async def test_every_kind_of_redirect_is_followed(site, read):
     for link in redirects_to(site, site.serve("/page", PAGE)):
         assert (await read(link)).url == f"{site.url}/page"
+    target = site.serve("/Moore's_law", PAGE)
+    assert (await read(site.serve("/", headers={"Refresh": f"0;{target}"}))).url == target
 
 
 async def test_every_kind_of_redirect_is_guarded(site, other_site, read):

@@ -18,6 +18,7 @@ A, B = "https://example.org/a", "http://example.net/b?x=1&y=2"
         (f"（{A}）「{B}」", [A, B]),
         (f"{A}를 요약해줘", [A]),
         ("https://zh.example.org/wiki/C语言 是什么", ["https://zh.example.org/wiki/C语言"]),
+        (f"{A}/Bose–Einstein – or {A}/2024年报告.html", [f"{A}/Bose–Einstein", f"{A}/2024年报告.html"]),
         ("https://example.org/北京2008年", ["https://example.org/北京2008年"]),
         ("https://example.org/статья, да", ["https://example.org/статья"]),
         (f"**{A}**, *{B}*", [A, B]),
@@ -96,8 +97,11 @@ def test_passwords_are_never_shown(scheme, password):
     assert shown_address(f"{scheme}://ann:{password}@example.org/p") == f"{scheme}://example.org/p"
 
 
-def test_an_at_sign_in_the_path_is_not_a_password():
-    assert shown_address("https://example.org:8443/@ann/1") == "https://example.org:8443/@ann/1"
+@pytest.mark.parametrize(
+    "link", ["https://example.org:8443/@ann/1", "https://example.org?at=12:30&to=a@b.example"]
+)
+def test_an_at_sign_after_the_host_is_not_a_password(link):
+    assert shown_address(link) == link
 
 
 def test_a_fragment_names_the_same_page_unless_it_is_a_route():

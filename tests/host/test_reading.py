@@ -212,14 +212,43 @@ async def test_stop_cancels_the_reads(host, user, site, set_up):
     assert host.prompts == []
 
 
-async def test_continue_repeats_neither_the_note_nor_a_source(host, user, site, ferry, set_up):
+@pytest.mark.parametrize("files", [0, 1])
+async def test_continue_repeats_neither_the_note_nor_a_source(host, user, site, ferry, set_up, files):
     chat = SavedChat(user, host.profile(set_up))
-    await chat.send(f"{ferry} {site.url}/gone")
+    await chat.send(f"{site.url}/gone {ferry}", [upload(user, "notes.txt", "Notes.")] * files)
+    site.serve("/gone", article("Back again"))
     host.model.respond = lambda _: Reply([" And more."])
     user.call("/api/chat/completions", chat.body | {"chat_id": chat.id, "assistant_message_id": chat.last_id})
     answer = await chat.answer()
     assert ("And more." in answer.text, answer.text.count("Page does not exist")) == (True, 1)
-    assert (FERRY in host.prompt.sources[1], answer.chips[1].count(FERRY)) == (True, 1)
+    assert (FERRY in host.prompt.sources[1 + files], answer.chips[1 + files].count(FERRY)) == (True, 1)
+    assert len(site.hits) == 2
+
+
+async def test_a_link_typed_into_a_regeneration_request_is_read(host, user, ferry, set_up):
+    chat = SavedChat(user, host.profile(set_up))
+    await chat.send("When does it leave?")
+    guidance = {"regeneration_prompt": f"Use {ferry}", "regeneration_message_id": chat.last_id}
+    chat.last_id = "regenerated"
+    user.call("/api/chat/completions", chat.body | guidance | {"chat_id": chat.id, "id": chat.last_id})
+    assert FERRY in (await chat.answer()).chips[1]
+
+
+def test_a_message_of_several_parts_gives_only_its_own_links(host, user, site, ferry, set_up):
+    parts = [{"type": "text", "text": text} for text in ("Look", f"at {ferry}")]
+    files = [upload(user, "notes.txt", f"Open {site.url}/from-file"), attachment(ferry, "HOSTTEXT")]
+    ask(user, host.profile(set_up), parts, files=files)
+    assert (site.targets, "HOSTTEXT" in host.prompt.text, host.prompt.text.count(FERRY)) == (
+        ["/ferry"],
+        False,
+        1,
+    )
+
+
+def test_an_api_callers_own_tools_are_left_alone(host, user, ferry, set_up):
+    tool = {"type": "function", "function": {"name": "timer", "parameters": {}}}
+    ask(user, host.profile(set_up), ferry, tools=[tool])
+    assert host.prompt.tools == ["timer"]
 
 
 async def test_a_channel_answer_lists_its_sources(host, ferry, set_up):

@@ -10,6 +10,8 @@ def remote_loads(url):
         "image": f"Look: ![chart]({url}/image?q=secret)",
         "reference image": f"![chart][c]\n\n[c]: {url}/reference",
         "image in a link": f"[![a]({url}/linked)]({url}/target)",
+        "escaped image in a link": f"[!\\[a\\]({url}/escaped)]({url}/target)",
+        "code span broken by a strike": f"~~a `b~~ ![a]({url}/strike) `",
         "image in a table": f"| a | b |\n| - | - |\n| `x | ![a]({url}/cell) ` |",
         "img": f'<IMG src="{url}/img">',
         "frame": f'<iframe src="{url}/frame"></iframe>',

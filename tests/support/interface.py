@@ -37,7 +37,9 @@ class Tab:
         await (await processing.value).body()
 
     async def submit(self, text):
-        self._last_answer_id = await self.message.get_attribute("id") if await self.message.count() else "none"
+        self._last_answer_id = (
+            await self.message.get_attribute("id") if await self.message.count() else "none"
+        )
         await self.page.locator("#chat-input").click()
         await self.page.keyboard.insert_text(text)
         await self.page.locator("#send-message-button").click()

@@ -42,4 +42,4 @@ def playwright_server(folder, chromium):
             server.stdout.readline()
             yield f"ws://127.0.0.1:{port}/", server
         finally:
-            os.killpg(server.pid, signal.SIGTERM)
+            os.killpg(server.pid, signal.SIGKILL)

@@ -1,6 +1,7 @@
 """The command line. It imports nothing heavy until it knows what to run, so `--help` is instant."""
 
 import argparse
+import os
 import sys
 from importlib import import_module
 
@@ -16,6 +17,9 @@ def main(arguments: list[str] | None = None) -> int:
         return error.status
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:  # As with `| head`. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     return status
 
 

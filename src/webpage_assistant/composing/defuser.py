@@ -21,20 +21,24 @@ _FENCE_LABEL = r"(?P<run>`{3,}+|~{3,}+)(?P<label>(?:[^\S\n]|\ufeff)*+[\w+#.\\-]*
 _LABELLED_FENCE = re.compile(_FENCE_LABEL)
 _RUNNABLE_LABEL = re.compile(r"\W*(?:html|svg|xml|mermaid|vega.*|(?P<jsx>js|javascript)|(?P<scss>css))", re.I)
 _PROSE_TOKEN = re.compile(
-    rf"{_FENCE_LABEL}|(?P<span>`[^`\n]{{1,200}}+(?:`(?!`)|\Z))|`+|~+|!\[?|</?[\w|-]{{0,20}}"
+    rf"{_FENCE_LABEL}|(?P<span>`[^`\n]{{1,200}}+(?:`(?!`)|\Z))|`+|~+|!\\*+\[?|</?[\w|-]{{0,20}}"
     r"|\[\d?|\][(:]?|\$+|\\(?:[\\\[\]]|[a-z]{0,5})|:+|[\r\n◁]"
 )
+_UNFINISHED_MARKUP = re.compile(r"(?:!\\*|<\w*|[`~]\s*[\w\\-]*)\Z")
 _BLOCK_CONFUSER = re.compile(r"\$\$|\\\[|\\begin|:::|\]:")
 _CONTAINER_MARKS = re.compile(r"[\s>*+\d.)\[\]xX-]*")
 _HEADING_UNDERLINE = re.compile(r"\s*(?:=+|-+)\s*")
 
 
 class Defuser:
-    def __init__(self, *, spare_code: bool = True, citations_vanish: bool = False) -> None:
-        """`citations_vanish`: the host deletes every `[1]`, which would join what stands around it."""
-        self._spare_code = spare_code and not citations_vanish
+    def __init__(self, *, spare_code: bool = True, citations_vanish: bool = False, after: str = "") -> None:
+        """`citations_vanish`: the host deletes every `[1]`, which would join what stands around it.
+
+        `after`: text that is on the screen already, and that this one continues.
+        """
+        self._spare_code = spare_code and not citations_vanish and not after
         self._citations_vanish = citations_vanish
-        self._pending = ""
+        self._pending = "\n" if _UNFINISHED_MARKUP.search(after[-40:]) else ""
         self._line = ""
         self._after_blank_line = True
         self._after_markup = False
@@ -134,12 +138,12 @@ class Defuser:
                 return end, _inert_code(mark)
             mark, end = "`", token.start() + 1
         starts_html = mark[0] == "<" and _CONTAINER_MARKS.fullmatch(self._line)
-        if starts_html or _BLOCK_CONFUSER.match(mark) or _SPLITTING_TAG.match(mark + following):
+        if starts_html or _BLOCK_CONFUSER.search(mark) or _SPLITTING_TAG.match(mark + following):
             self._spare_code = False
-        self._spare_spans &= mark[0] not in "`<$\\" and not mark.startswith("](")
+        self._spare_spans &= mark[0] not in "`~<$\\" and not mark.startswith("](")
         self._in_brackets = "[" in mark or (self._in_brackets and mark[0] != "]")
         could_join = self._citations_vanish and self._after_markup and mark[0] == "[" and mark != "["
-        if mark == "![" or could_join or _LOADING_TAG.fullmatch(mark):
+        if (mark[0] == "!" and mark[-1] == "[") or could_join or _LOADING_TAG.fullmatch(mark):
             return end, f"{mark[0]} {mark[1:]}"
         return end, mark
 
@@ -149,10 +153,6 @@ class Defuser:
             self._fence_indent, self._fence_run = self._line, run
             self._fence_touches_text |= not self._after_blank_line
         return bool(self._fence_run)
-
-
-def defuse(text: str) -> str:
-    return Defuser().feed(text, is_last=True)
 
 
 def _line_summary(line: str) -> str:

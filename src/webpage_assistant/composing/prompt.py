@@ -24,7 +24,7 @@ _LISTED_ADDRESSES = 20
 # Our own tags, the host's, and the control tokens of chat templates. Their "<" becomes a look-alike,
 # which keeps the text's length within its limit.
 _PROMPT_TAG = re.compile(
-    r"<(?=\s*/?\s*(?:source|linked_pages|context|attached_files)\b|[|｜][\w▁]+[|｜]>)", re.I
+    r"<(?=\s*+/?\s*+(?:source|linked_pages|context|attached_files)\b|[|｜][\w▁]+[|｜]>)", re.I
 )
 _OWN_SOURCE = re.compile(
     r'<source id="\d+" name="(?P<name>[^"]*)" url="(?P<url>[^"]*)">\n(?P<text>.*)\n</source>', re.S

@@ -12,7 +12,7 @@ _SMALL_PASSAGE = 250
 
 _PASSAGE_FENCE = re.compile(r"[ >]*(`{3,}(?=[^`]*$)|~{3,})")
 _PASSAGE_HEADING = re.compile(r"(#{1,6}) +(.*)")
-_PASSAGE_TABLE_HEAD = re.compile(r"\|.*\n\|[ :|-]*-[ :|-]*\n")
+_PASSAGE_TABLE_HEAD = re.compile(r"\|.*\n\|[ :|]*+-[ :|-]*+\n")
 _PASSAGE_BREAKS = tuple(
     re.compile(f"(?s:.*){mark}") for mark in (r"\n\n", r"\n", r"(?:[.!?।؟] |[。！？])", r"[\s,]")
 )

@@ -18,6 +18,7 @@ from webpage_assistant.links.hosts import IPAddress, ip_literal, parse_hosts
 from webpage_assistant.results import Reason, UnreadableError
 from webpage_assistant.settings import Settings
 
+NO_SUCH_HOST = "there is no host named"
 # Where only a proxy reaches the web, name servers often stay silent instead of refusing.
 _LOOKUP_SECONDS_BEHIND_PROXY = 2
 
@@ -125,7 +126,7 @@ class Guard:
             return _private_refusal(f"{host} is an internal name", from_public=False)
         if error.errno == socket.EAI_AGAIN and not host.endswith(".invalid"):
             return UnreadableError(Reason.SITE_ERROR, f"the name server gave no answer for {host}")
-        return UnreadableError(Reason.NOT_FOUND, f"there is no host named {host}")
+        return UnreadableError(Reason.NOT_FOUND, f"{NO_SUCH_HOST} {host}")
 
 
 def _private_refusal(problem: str, from_public: bool) -> UnreadableError:

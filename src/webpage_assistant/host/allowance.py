@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 
 from webpage_assistant.excerpting.tokens import TokenCounter, token_counter
-from webpage_assistant.host.messages import message_tokens, user_positions
+from webpage_assistant.host.messages import is_instruction, message_tokens, user_positions
 from webpage_assistant.host.openwebui import Json, context_window_of
 from webpage_assistant.threads import in_own_thread
 
@@ -50,7 +50,7 @@ class Allowance:
         for next_start in user_positions(messages[: position + 1]):
             if total <= limit:
                 break
-            total -= sum(sizes[i] for i in range(start, next_start) if messages[i].get("role") != "system")
+            total -= sum(sizes[i] for i in range(start, next_start) if not is_instruction(messages[i]))
             start = next_start
         body["messages"] = _without_history(messages, start)
         return len(messages) - len(body["messages"])
@@ -98,7 +98,7 @@ async def overflow_notice(messages: list[Json], limit: int) -> str:
 
 
 def _without_history(messages: list[Json], start: int) -> list[Json]:
-    return [message for message in messages[:start] if message.get("role") == "system"] + messages[start:]
+    return [message for message in messages[:start] if is_instruction(message)] + messages[start:]
 
 
 def _tool_tokens(body: Json, count: TokenCounter) -> int:

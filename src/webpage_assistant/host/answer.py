@@ -15,12 +15,18 @@ class AnswerEditor:
     """Serves one round. A round that ends in tool calls is not the last, so it gets no note."""
 
     def __init__(
-        self, note: str, sources: list[Json], *, may_call_tools: bool, continues: bool, citations_vanish: bool
+        self,
+        note: str,
+        sources: list[Json],
+        *,
+        may_call_tools: bool,
+        continued_text: str,
+        citations_vanish: bool,
     ) -> None:
         self._note = note
         self._sources = sources
         self._may_call_tools = may_call_tools
-        self._continues = continues
+        self._continued_text = continued_text
         self._citations_vanish = citations_vanish
         self._streams: dict[object, Defuser] = {}
         self._calls_tools = False
@@ -145,7 +151,8 @@ class AnswerEditor:
         return safe + defuser.fence_closer + self._note if with_note and self._note else safe
 
     def _defuser(self, *, is_answer: bool) -> Defuser:
-        return Defuser(spare_code=is_answer and not self._continues, citations_vanish=self._citations_vanish)
+        after = self._continued_text if is_answer else ""
+        return Defuser(spare_code=is_answer, citations_vanish=self._citations_vanish, after=after)
 
 
 def _text_parts(output: list[Json]) -> Iterator[tuple[Json, Json]]:

@@ -5,11 +5,12 @@ from html import escape
 
 from webpage_assistant.cleaning.characters import strip_invisible
 from webpage_assistant.cleaning.cleaner import examine
+from webpage_assistant.fetching.guard import NO_SUCH_HOST
 from webpage_assistant.host.chat import Chat
-from webpage_assistant.host.messages import set_first_text, text_of
+from webpage_assistant.host.messages import restore_typed_text, text_of
 from webpage_assistant.host.openwebui import Json, with_source_context
 from webpage_assistant.links.address import parse_address
-from webpage_assistant.results import Page, Reason
+from webpage_assistant.results import Failure, Page, Reason
 
 # The Filter leaves the items that it took from the host here, for the Pipe.
 HANDED_OVER = "webpage_assistant_attachments"
@@ -33,10 +34,11 @@ def web_items(files: object) -> list[Json]:
     return [item for item in files if is_web_item(item)] if isinstance(files, list) else []
 
 
-def attached_page(item: Json, our_reason: Reason | None) -> Page | None:
+def attached_page(item: Json, our_failure: Failure | None) -> Page | None:
     """The host's text as a page, unless it is only the error or the bot check that we met too."""
     file = item.get("file") or {}
     text = strip_invisible(str((file.get("data") or {}).get("content") or "")).strip()
+    our_reason = our_failure.reason if our_failure and NO_SUCH_HOST not in our_failure.detail else None
     site_answered_us = our_reason in (Reason.REFUSED, Reason.SITE_ERROR, Reason.NO_TEXT)
     if our_reason == Reason.NOT_FOUND or len(text) < (_SHORTEST_RIVAL_TEXT if site_answered_us else 1):
         return None
@@ -56,7 +58,7 @@ async def without_attached_text(chat: Chat, messages: list[Json], sources: list[
     `messages` end with the user's. `sources` are what the prompt should hold instead.
     """
     history = [message for message in messages if message.get("role") != "system"]
-    set_first_text(history[-1], chat.metadata.get("base_user_prompt") or "")
+    restore_typed_text(history[-1], chat.metadata.get("base_user_prompt") or "")
     system = chat.metadata.get("base_system_prompt")
     restored = [{"role": "system", "content": system}, *history] if system else history
     return await with_source_context(chat.request, restored, sources, text_of(history[-1]))

@@ -32,11 +32,6 @@ class Chat:
         return self.host_runs_tools and bool(self.metadata.get("session_id")) and not self.is_channel
 
     @property
-    def continues(self) -> bool:
-        """After Continue, or after the user has approved a tool call."""
-        return bool(self.metadata.get("assistant_message_id"))
-
-    @property
     def shows_citations(self) -> bool:
         capabilities = ((self.profile.get("info") or {}).get("meta") or {}).get("capabilities") or {}
         return capabilities.get("citations") is not False

@@ -7,7 +7,7 @@ free number, is emitted at that point in the order, and leaves an empty stand-in
 
 import re
 
-from webpage_assistant.composing.defuser import defuse
+from webpage_assistant.composing.defuser import Defuser
 from webpage_assistant.composing.prompt import TOOL_NAME, Source, source_in_block
 from webpage_assistant.host.attachments import is_web_item
 from webpage_assistant.host.chat import Chat
@@ -20,11 +20,12 @@ STAND_IN_TAG = re.compile(r'<source id="\d+"></source>\n?')
 
 
 class Citations:
-    def __init__(self, chat: Chat) -> None:
+    def __init__(self, chat: Chat, sent_before: list[Json]) -> None:
+        """`sent_before`: the sources of an answer that is continued. The host's own would overwrite them."""
         self._chat = chat
         self._host_list: list[Json] = chat.metadata.setdefault("sources", [])
         self._host_events = list(self._host_list)
-        self._ids = _source_ids(self._host_list)
+        self._ids = _source_ids(self._host_list or sent_before)
         self._unsent: list[Json] = []
         self._emitted: set[Source] = set()
         self.cited: dict[int, Source] = {}
@@ -49,19 +50,14 @@ class Citations:
         """Counts the sources that the tool calls of this answer have emitted."""
         self._ids = list(dict.fromkeys(self._ids + _source_ids(self._tool_markers(tool_rounds))))
 
-    def assume_sent(self) -> None:
-        """For an answer that is continued: it has our sources already, unless the host's overwrite them."""
-        if not self._host_events:
-            self._unsent = []
-
     def cite(self, source: Source, link_key: str, *, adds_text: bool = False) -> int:
         """The source's number. `adds_text`: the dialog shows this text beside the page's earlier ones."""
         source_id = self._attached_ids.get(link_key, source.url)
         is_new = source_id not in self._ids
         if is_new:
             self._ids.append(source_id)
-            listed = _source_ids(self._host_list)
-            self._host_list += [_stand_in(known) for known in self._ids if known not in listed]
+        listed = _source_ids(self._host_list)
+        self._host_list += [_stand_in(known) for known in self._ids if known not in listed]
         if is_new or (adds_text and source not in self._emitted):
             self._emitted.add(source)
             self._unsent.append(_source_event(source_id, source, link_key))
@@ -107,8 +103,8 @@ def _stand_in(source_id: str) -> Json:
 def _source_event(source_id: str, source: Source, link_key: str) -> Json:
     return {
         "source": {"name": source.name, "id": source_id, "url": source.url},
-        # The source dialog renders Markdown, and would load what that names.
-        "document": [defuse(source.text)],
+        # The source dialog renders Markdown, and cuts it at any point, even inside code.
+        "document": [Defuser(spare_code=False).feed(source.text, is_last=True)],
         "metadata": [
             {"source": source_id, "name": source.name, "external": True, SOURCE_LINK_FIELD: link_key}
         ],

@@ -26,6 +26,8 @@ class Link:
     address: str
     attachment: Json | None = None
     was_read: bool = False
+    # A stored source says so; otherwise `was_read` is only assumed.
+    has_source: bool = False
     # The label of the reason, if an earlier answer reported the link as unread.
     failed_as: str = ""
 
@@ -43,6 +45,8 @@ class ChatLinks:
     surplus: list[str] = field(default_factory=list)
     # Why the links of this message are not opened at all.
     refusal: str = ""
+    # The answer so far, after Continue or after the user has approved a tool call.
+    continued: Json = field(default_factory=dict)
 
     @property
     def are_in_play(self) -> bool:
@@ -69,6 +73,8 @@ async def links_of_chat(metadata: Json, messages: list[Json], attachments: list[
             earlier = _earlier_links(branch[first:-1], is_stored=True)
 
     question, refusal = _typed_text(message), ""
+    if metadata.get("regeneration_message_id"):  # The user has typed how the answer should change.
+        question += f"\n{_typed_text(messages[positions[-1]])}"
     is_model_written = metadata.get("internal") or metadata.get("automation_id") or _is_internal(message)
     if len(question) > MAX_MESSAGE_CHARACTERS and ("://" in question or "www." in question):
         question, refusal = "", f"the message is over {MAX_MESSAGE_CHARACTERS:,} characters"
@@ -83,8 +89,17 @@ async def links_of_chat(metadata: Json, messages: list[Json], attachments: list[
     for link in reversed(_attached_links({"files": attachments})):
         known = new.get(link.key) or earlier.setdefault(link.key, link)
         known.attachment, known.was_read = link.attachment, link.key not in new
+    continued = await _continued_answer(metadata, messages)
+    _note_outcomes(continued, earlier | new)
     older = [link for key, link in earlier.items() if key not in new]
-    return ChatLinks(question, list(new.values()), older, typed[MAX_LINKS_LOOKED_AT:], refusal)
+    return ChatLinks(question, list(new.values()), older, typed[MAX_LINKS_LOOKED_AT:], refusal, continued)
+
+
+async def _continued_answer(metadata: Json, messages: list[Json]) -> Json:
+    if not (answer_id := metadata.get("assistant_message_id")):
+        return {}
+    candidates = await stored_branch(metadata.get("chat_id") or "", answer_id) or messages
+    return next((message for message in reversed(candidates) if message.get("role") == "assistant"), {})
 
 
 def _earlier_links(history: list[Json], *, is_stored: bool) -> dict[str, Link]:
@@ -108,7 +123,7 @@ def _note_outcomes(answer: Json, links: dict[str, Link]) -> None:
     for source in answer.get("sources") or []:
         for metadata in source.get("metadata") or []:
             if link := links.get((metadata or {}).get(SOURCE_LINK_FIELD, "")):
-                link.was_read = True
+                link.was_read = link.has_source = True
     unread = unread_in_note(text_of(answer))
     for status in answer.get("statusHistory") or []:
         unread |= status.get(STATUS_UNREAD_FIELD) or {}

@@ -11,7 +11,7 @@ from webpage_assistant.host.conversation import STATUS_UNREAD_FIELD, ChatLinks, 
 from webpage_assistant.host.openwebui import is_video_link
 from webpage_assistant.links.address import page_key, shown_address, without_credentials
 from webpage_assistant.reading.reader import Reader
-from webpage_assistant.results import Failure, Page, Reason
+from webpage_assistant.results import REASON_LABELS, Failure, Page, Reason
 from webpage_assistant.settings import Settings
 
 _DECLINED = "you chose not to open it"
@@ -39,8 +39,9 @@ class Gatherer:
     async def gather(self, links: ChatLinks) -> list[Link]:
         """Reads the new links, and brings back earlier pages while slots remain. Returns one link a page."""
         refusals = self._reader.screen([link.address for link in links.new])
-        self._surplus = [self._reader.over_limit(address) for address in links.surplus]
         slots = self._max_links - (len(links.new) - len(refusals))
+        refusals |= {link.address: _failed_before(link) for link in links.new if link.failed_as}
+        self._surplus = [self._reader.over_limit(address) for address in links.surplus]
         known = (link for link in links.earlier if link.was_read and not link.failed_as)
         earlier: list[Link] = []
         to_read = list(links.new)
@@ -61,9 +62,12 @@ class Gatherer:
 
     def _recall(self, link: Link) -> bool:
         """Settles an earlier link without a request, if the cache or this profile's rules can."""
-        if result := self._reader.recall(link.address):
-            self.results[link.key] = self._or_attached(link, result)
-        return result is not None
+        result = self._reader.recall(link.address)
+        # A cached failure may be another chat's, and says nothing against a page that this one has read.
+        if not result or (isinstance(result, Failure) and link.has_source and not link.attachment):
+            return False
+        self.results[link.key] = self._or_attached(link, result)
+        return True
 
     async def open_on_demand(self, link: Link) -> Page | Failure:
         if link.key not in self.results:
@@ -110,7 +114,11 @@ class Gatherer:
         results = [self.results[key] for key in self._to_report]
         pages = {page_key(result.url) for result in results if isinstance(result, Page)}
         if description := finished_status(len(pages), self.failures, remark):
-            unread = {shown_address(failure.url): failure.label for failure in self.failures}
+            unread = {
+                shown_address(failure.url): failure.label
+                for failure in results
+                if isinstance(failure, Failure)
+            }
             await self._chat.emit(
                 "status", {"description": description, "done": True, STATUS_UNREAD_FIELD: unread}
             )
@@ -136,4 +144,12 @@ class Gatherer:
             return result
         if result.reason == Reason.NOT_ALLOWED and result.detail != _UNANSWERED:
             return result
-        return attached_page(link.attachment, result.reason) or result
+        return attached_page(link.attachment, result) or result
+
+
+def _failed_before(link: Link) -> Failure:
+    """For a continued answer, whose numbers must not shift because a link has come back to life."""
+    reason = next(
+        (reason for reason, label in REASON_LABELS.items() if label == link.failed_as), Reason.SITE_ERROR
+    )
+    return Failure(without_credentials(link.address), reason, "it was not tried again")

@@ -40,14 +40,18 @@ def edit_texts(message: Json, edit: Callable[[str], str]) -> None:
         message["content"] = edit(content)
 
 
-def set_first_text(message: Json, text: str) -> None:
-    """Replaces the part that the host's own prompt edits go to."""
+def restore_typed_text(message: Json, typed: str) -> None:
+    """Removes the file text that the host puts before every text part. `typed` is the first part's own."""
     content = message.get("content")
     if isinstance(content, list):
-        first: Json = next((part for part in content if part.get("type") == "text"), {})
-        message["content"] = [first | {"text": text} if part is first else part for part in content]
+        added = next((part["text"] for part in content if part.get("text")), "").removesuffix(typed)
+        edit_texts(message, lambda text: text.removeprefix(added))
     else:
-        message["content"] = text
+        message["content"] = typed
+
+
+def is_instruction(message: Json) -> bool:
+    return message.get("role") in ("system", "developer")
 
 
 def add_instructions(messages: list[Json], instructions: str) -> None:

@@ -8,7 +8,7 @@ from webpage_assistant.host.allowance import Allowance, overflow_notice, trimmin
 from webpage_assistant.host.answer import AnswerEditor
 from webpage_assistant.host.attachments import HANDED_OVER, web_items
 from webpage_assistant.host.chat import Chat, EventSender, kept_for_answer
-from webpage_assistant.host.messages import set_first_text, user_positions
+from webpage_assistant.host.messages import restore_typed_text, user_positions
 from webpage_assistant.host.openwebui import (
     Json,
     call_model,
@@ -112,7 +112,7 @@ def _as_typed(messages: list[Json], metadata: Json) -> list[Json]:
     typed = [dict(message) for message in messages]
     positions = user_positions(typed)
     if positions and metadata.get("base_user_prompt") is not None:
-        set_first_text(typed[positions[-1]], metadata["base_user_prompt"])
+        restore_typed_text(typed[positions[-1]], metadata["base_user_prompt"])
     # A terminal's AGENTS.md comes as a user message of its own, before the first real one.
     if metadata.get("terminal_id") and len(positions) > 1 and positions[1] == positions[0] + 1:
         del typed[positions[0]]

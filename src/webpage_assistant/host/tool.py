@@ -16,7 +16,15 @@ from webpage_assistant.settings import Settings
 
 # Each of these can carry an address, or a prompt that holds one, out of the chat.
 WITHHELD_TOOLS = frozenset(
-    {"fetch_url", "delegate_task", "timer", "create_automation", "update_automation", "toggle_automation"}
+    {
+        "fetch_url",
+        "edit_image",
+        "delegate_task",
+        "timer",
+        "create_automation",
+        "update_automation",
+        "toggle_automation",
+    }
 )
 _TOOL_SPEC = {
     "name": TOOL_NAME,
@@ -41,9 +49,11 @@ def onward_by_tool(page: Page, settings: Settings) -> Onward:
 
 def withhold_tools(body: Json, metadata: Json, names: Iterable[str]) -> None:
     """Edits the metadata's collections in place: a Pipe's copy shares them with the host's tool loop."""
+    if "tools" not in metadata:
+        return  # Any tools in the body are an API caller's own, whatever their names.
     withheld = set(names)
     for name in withheld:
-        (metadata.get("tools") or {}).pop(name, None)
+        metadata["tools"].pop(name, None)
     if deferred := metadata.get("deferred_tools"):
         deferred[:] = [name for name in deferred if name not in withheld]
     if body.get("tools"):

@@ -54,7 +54,7 @@ class Turn:
         self._workers = workers
         self._allowance = allowance
         self._on_demand = on_demand
-        self.citations = Citations(chat)
+        self.citations = Citations(chat, links.continued.get("sources") or [])
         self._tool = PageTool(links, gatherer, self.citations, settings, workers)
         self._user_messages = 0
         self._shown: list[Link] = []
@@ -86,15 +86,13 @@ class Turn:
         ]
         self._renumber_earlier_replies(body["messages"][:position])
         self.citations.follow_tool_calls(body["messages"][position:])
-        if self._chat.continues:
-            self.citations.assume_sent()
         self._block, self._edited_message = self._pages_block(blocks), body["messages"][position]
         if self._block:
             prepend_text(self._edited_message, self._block)
         if may_offer_tool and (self._on_demand or any(is_cut for _, is_cut in fitted)):
             self._tool.offer(body, self._chat.metadata)
 
-        editor = self._answer_editor(body, position)
+        editor = self._answer_editor(body)
         remark = trimming_remark(await self._allowance.trim_history(body, position))
         if is_first_round:
             await self._gatherer.report(remark)
@@ -144,7 +142,7 @@ class Turn:
 
     def _pages_block(self, source_blocks: list[str]) -> str:
         results = self._gatherer.results
-        links = [link for link in self._links.new + self._links.earlier if not link.failed_as]
+        links = self._links.new + [link for link in self._links.earlier if not link.failed_as]
         unsettled = [link for link in links if link.key not in results]
         failures = [result for link in links if isinstance(result := results.get(link.key), Failure)]
         if self._on_demand:
@@ -155,18 +153,20 @@ class Turn:
         """The tool's replies stay in the history, so they are sources of this answer too."""
         for name, arguments, reply in tool_results(history):
             if name == TOOL_NAME and (source := source_in_block(text_of(reply))):
-                number = self.citations.cite(source, page_key(str(arguments.get("url"))), adds_text=True)
+                number = self.citations.cite(
+                    source, page_key(str(arguments.get("url"))), adds_text=not self._links.continued
+                )
                 reply["content"] = source_block(number, source)
 
-    def _answer_editor(self, body: Json, position: int) -> AnswerEditor:
-        so_far = "".join(text_of(m) for m in body["messages"][position:] if m.get("role") == "assistant")
+    def _answer_editor(self, body: Json) -> AnswerEditor:
+        so_far = text_of(self._links.continued)
         note = source_list(self.citations.cited) if self._chat.is_channel else ""
-        if not (self._chat.continues and UNREAD_HEADING in so_far):
+        if UNREAD_HEADING not in so_far:
             note += unread_note(self._gatherer.failures)
         return AnswerEditor(
             note,
             [] if self._chat.host_runs_tools else self.citations.take_events(host_sent_its_own=False),
             may_call_tools=bool(body.get("tools")),
-            continues=self._chat.continues,
+            continued_text=so_far,
             citations_vanish=not self._chat.shows_citations,
         )

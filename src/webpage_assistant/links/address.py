@@ -14,14 +14,14 @@ _SHOWN_ADDRESS_LENGTH = 300
 
 _ADDRESS_SCHEME = re.compile(r"([a-z][a-z0-9+-]*):(?!\d+(?:/|$))", re.I)
 _ADDRESS_PARTS = re.compile(
-    r"(?:[^/\\?#]*@)?(?P<host>\[[^\]]*\]|[^/\\?#:]*)(?::(?P<port>[0-9]{0,5}))?"
+    r"(?:[^/\\?#]*@)?+(?P<host>\[[^\]]*\]|[^/\\?#:]*)(?::(?P<port>[0-9]{0,5}))?"
     r"(?P<path>[/\\][^?#]*)?(?:\?(?P<query>[^#]*))?(?:#(?P<fragment>.*))?",
     re.S,
 )
 _HOST_NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}")
 _NUMERIC_LABEL = re.compile(r"\d+|0x[0-9a-f]*")
 # The first form also covers passwords that hold "/", "?" or "#".
-_USER_INFO = re.compile(r"(?<=://)(?:[^/:@\[]*:(?!\d*(?:[/?#]|$)).*@|[^/\\?#]*@)")
+_USER_INFO = re.compile(r"(?<=://)(?:[^/\\?#:@\[]*:(?!\d*(?:[/?#]|$)).*@|[^/\\?#]*@)")
 _LEFT_UNQUOTED = "!$%&'()*+,/:;=?@[]|^~"
 _UNSAFE_TO_SHOW = re.compile('[\\s\x00-\x1f\x7f`<>"\ud800-\udfff]')
 
@@ -70,6 +70,8 @@ def resolve_address(base: URL, reference: str) -> URL:
 
 def normalise_host(host: str) -> str:
     """One spelling per host: lower-case ASCII, no final dot, IP addresses in their usual form."""
+    if len(host) > 254:
+        raise _invalid_address("its host name is too long")
     try:
         if ":" in host:
             address = IPv6Address(host.removeprefix("[").removesuffix("]"))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 _SCRIPTS_WITHOUT_SPACES = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _NEVER_IN_A_LINK = (
-    '\\s\x00-\x1f<>"`«»“”„‘…—–،؛؟।\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff'
+    '\\s\x00-\x1f<>"`«»“”„‘…—،؛؟।\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff'
     "\u3000-\u3004\u3008-\u303f\uff01-\uff0f\uff1a-\uff20\uff3b-\uff40\uff5b-\uff65"
     "\u2600-\u27bf\U0001f000-\U0001faff"
 )
@@ -16,12 +16,13 @@ _SCHEME_BEFORE_MARK = re.compile(
 )
 _BARE_WWW = re.compile(r"(?<![A-Za-z0-9@./-])www\.[\w-]+\.\w", re.I)
 _LINK_END = re.compile(
-    rf"[{_NEVER_IN_A_LINK}]|\*\*|~~|[,;|](?=https?://|www\.)|\|(?!\S)"
+    rf"[{_NEVER_IN_A_LINK}]|\*\*|~~|[,;|](?=https?://|www\.)|\|(?!\S)|–(?!\w)"
     rf"|(?P<sentence>(?<=[A-Za-z0-9])[.,!?]?[{_SCRIPTS_WITHOUT_SPACES}])"
     r"|(?P<opening>[(\[{])|(?P<closing>[)\]}])|(?P<quote>['’](?![A-Za-z0-9]))",
     re.I,
 )
-_SPACELESS_LETTER = re.compile(f"[{_SCRIPTS_WITHOUT_SPACES}]")
+_PATH_OF_WORDS = re.compile(f"/wiki/|/item/(?!\\d+\\Z)|[{_SCRIPTS_WITHOUT_SPACES}]")
+_REST_OF_A_PATH = re.compile(r"[\w-]{1,100}+(?:/|\.(?:s?html?|php|aspx?|md|pdf)\b|\?\w+=)")
 _MESSAGE_FENCE = re.compile(r"^[ \t>]*(?:[-*+] |\d+[.)] )?(`{3,}(?=[^`\n]*$)|~{3,})(.*)$", re.M)
 
 
@@ -74,13 +75,15 @@ def _end_of_link(prose: str, start: int, *, quoted: bool) -> int:
                 open_brackets -= 1
             case "quote" if not quoted:
                 pass
-            case "sentence" if spaceless_words_belong or _mixes_scripts(prose[start : stop.start()]):
+            case "sentence" if spaceless_words_belong or _mixes_scripts(prose, start, stop.start()):
                 spaceless_words_belong = True
             case _:
                 return stop.start()
     return len(prose)
 
 
-def _mixes_scripts(link_so_far: str) -> bool:
+def _mixes_scripts(prose: str, start: int, position: int) -> bool:
     """Chinese or Thai straight after a Latin letter is the sentence going on, except in such links."""
-    return "/wiki/" in link_so_far or bool(_SPACELESS_LETTER.search(link_so_far))
+    has_path = "/" in prose[start:position]
+    path_goes_on = has_path and _REST_OF_A_PATH.match(prose, position)
+    return bool(path_goes_on or _PATH_OF_WORDS.search(prose, start, position))

@@ -1,6 +1,7 @@
 """Turns a downloaded body of any readable kind into a page."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urljoin
 
@@ -9,8 +10,9 @@ from webpage_assistant.cleaning.cleaner import Examined, examine
 from webpage_assistant.cleaning.decoding import decode_text
 from webpage_assistant.cleaning.pacing import Checkpoint
 from webpage_assistant.fetching.kinds import DocumentKind
-from webpage_assistant.results import Page
+from webpage_assistant.results import Page, Reason, UnreadableError
 
+MAX_MARKDOWN_LINES = 200_000
 _HEAVY_BYTES = 2_000_000
 _HEAVY_TAG_COUNT = 30_000
 
@@ -49,10 +51,14 @@ def examine_download(download: Download, checkpoint: Checkpoint) -> Examined:
 
 
 def _site_markdown_page(text: str, url: str, checkpoint: Checkpoint) -> Page:
+    if text.count("\n") > MAX_MARKDOWN_LINES:
+        raise UnreadableError(Reason.TOO_LARGE, f"it has over {MAX_MARKDOWN_LINES:,} lines")
+
     def tidied(markup: re.Match[str]) -> str:
         checkpoint()
-        if markup["target"] and "[" not in markup["target"]:
-            return f"]({urljoin(url, markup['target'])})"
+        if markup["target"]:
+            with suppress(ValueError):
+                return f"]({urljoin(url, markup['target'])})"
         return "" if markup["unseen"] else markup[0]
 
     front_matter = _SITE_FRONT_MATTER.match(text)

@@ -135,10 +135,10 @@ class Reader:
                 str(url), Reason.SITE_ERROR, f"it could not be processed ({type(error).__name__})"
             )
         trace.redirects, trace.bytes = journey.redirects, fetcher.bytes_read
-        if visit.may_store or isinstance(result, Failure):
-            shared.remember(key, result)
-        else:
+        if isinstance(result, Page) and not visit.may_store:
             shared.cache.discard(key)
+        elif isinstance(result, Page) or result.reason != Reason.OVER_LIMIT:
+            shared.remember(key, result)
         return result
 
 

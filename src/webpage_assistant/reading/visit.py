@@ -20,7 +20,10 @@ from webpage_assistant.rendering.browser import Browsers
 from webpage_assistant.rendering.relay import Relay
 from webpage_assistant.results import Page, Reason, UnreadableError
 
-_REFRESH = re.compile(r"\s*(\d{0,9})[\d.]*\s*[;, ]\s*(?:url\s*=\s*)?[\"']?([^\"']+)", re.I)
+_REFRESH = re.compile(
+    r"(\d{0,9}+)[\d.]*+(?:\s*+[;,]|\s)\s*+(?:url\s*=\s*)?(?:([\"'])|)(?P<target>(?(2)(?:(?!\2).)+|.+))",
+    re.I | re.S,
+)
 # A later refresh is a session timeout or a slide show, not a redirect.
 _MAX_REFRESH_DELAY = 10
 _ERROR_PAGE_SECONDS = 1
@@ -87,12 +90,12 @@ class Visit:
         if not refresh or int(refresh[1] or 0) > _MAX_REFRESH_DELAY:
             return False
         try:
-            target = resolve_address(self.journey.url, refresh[2])
+            target = resolve_address(self.journey.url, refresh["target"])
         except UnreadableError:
             return False  # Such as a hand-over to an app: the page itself stays on the screen.
         if page_key(str(target)) == page_key(str(self.journey.url)):
             return False
-        self.fetcher.redirect(self.journey, refresh[2])
+        self.fetcher.redirect(self.journey, refresh["target"])
         return True
 
     async def _render(self, shell: Download) -> Examined:
