@@ -93,6 +93,9 @@ class Run:
     def megabytes(self) -> float:
         return self.server.memory_info().rss / 1e6
 
+    async def stalls(self) -> list[float]:
+        return list(json.loads(await self.client.whole_answer("stall_probe", "Report")))
+
     async def right_links(self, chat: int, kinds: list[str]) -> int:
         """How many of one chat's links end as they should. None do if it got another chat's page."""
         links = {
@@ -113,21 +116,24 @@ class Run:
             odd_kinds[n // 10 % len(odd_kinds)] if n % 10 == 0 else "page"
             for n in range(CHATS * LINKS * bool(odd_kinds))
         ]
-        await self.client.whole_answer("stall_probe", "reset")
-        chats = asyncio.gather(
-            *(
+        await self.stalls()
+        chats = [
+            asyncio.create_task(
                 self.right_links(n, kinds[n * LINKS : (n + 1) * LINKS])
                 if kinds
                 else self.client.whole_answer(self.profiles[2], "Hello")
-                for n in range(CHATS)
             )
-        )
-        peak = 0.0
-        while not chats.done():
+            for n in range(CHATS)
+        ]
+        peak, stalls = 0.0, []
+        while waiting := sum(not chat.done() for chat in chats):
             peak = max(peak, self.megabytes)
+            # The idle wait for the trickling pages would only flatter the percentile.
+            if not stalls and waiting <= kinds.count("trickle"):
+                stalls = await self.stalls()
             await asyncio.sleep(0.02)
-        stalls = json.loads(await self.client.whole_answer("stall_probe", "report"))
-        right = f"{sum(chats.result())} of {len(kinds)}" if kinds else "no links"
+        stalls = stalls or await self.stalls()
+        right = f"{sum(await asyncio.gather(*chats))} of {len(kinds)}" if kinds else "no links"
         return [
             name,
             right,

@@ -42,6 +42,20 @@ def test_a_plugin_is_one_class_that_needs_only_what_the_host_ships(plugin):
     assert packages - sys.stdlib_module_names == SHIPPED_WITH_THE_HOST
 
 
+def test_escaping_changes_no_string_but_patterns():
+    """An escape in a raw string stays six characters long, which only `re` reads as one."""
+    for path in (ROOT / "src").rglob("*.py"):
+        source = path.read_text()
+        trees = ast.parse(source), ast.parse(source.encode("latin-1", "backslashreplace").decode("latin-1"))
+        calls = [node for node in ast.walk(trees[0]) if isinstance(node, ast.Call)]
+        in_patterns = {
+            part for call in calls if ast.unparse(call.func).startswith("re.") for part in ast.walk(call)
+        }
+        for before, after in zip(*map(ast.walk, trees), strict=True):
+            if isinstance(before, ast.Constant) and before not in in_patterns:
+                assert before.value == after.value, path
+
+
 def test_flattening_keeps_meaning_comments_and_strings():
     source = flattened(
         a="from webpage_assistant.b import text\nresult = text()",

@@ -32,7 +32,7 @@ def flatten(entry: str, source_of: Callable[[str], str] = package_source) -> str
 
     def add(module: str, importers: tuple[str, ...]) -> None:
         if module in importers:
-            raise CommandError(f"circular import: {' → '.join((*importers, module))}")
+            raise CommandError(f"circular import: {' -> '.join((*importers, module))}")
         if module in sections:
             return
         source = source_of(module)
@@ -62,7 +62,14 @@ def flatten(entry: str, source_of: Callable[[str], str] = package_source) -> str
         sections[module] = "\n".join([*header, "", code])
 
     add(entry, ())
-    return _indented_with_tabs("\n\n\n".join([_import_lines(imports), *sections.values()]) + "\n")
+    source = "\n\n\n".join([_import_lines(imports), *sections.values()]) + "\n"
+    return _with_wide_characters_escaped(_indented_with_tabs(source))
+
+
+def _with_wide_characters_escaped(source: str) -> str:
+    """The host holds copies of the source for every chat in progress, and one wide character makes Python
+    store each in up to four bytes a character. Our raw strings are patterns, which read escapes too."""
+    return source.encode("latin-1", "backslashreplace").decode("latin-1")
 
 
 def _indented_with_tabs(source: str) -> str:
