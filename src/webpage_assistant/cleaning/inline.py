@@ -11,6 +11,7 @@ from webpage_assistant.cleaning.blocks import LINE_BREAK, Blocks
 from webpage_assistant.cleaning.characters import collapse_whitespace, strip_invisible
 from webpage_assistant.cleaning.document import Flags, Indices
 from webpage_assistant.cleaning.escaping import MARKUP_SLOT, backticks_around, escape_inline, fill_slots
+from webpage_assistant.cleaning.footnotes import rewrite_footnotes
 from webpage_assistant.cleaning.hyperlinks import LinkTargets
 from webpage_assistant.cleaning.pacing import paced, rewrite_paced
 from webpage_assistant.cleaning.vocabulary import BLOCK_TAGS, CELL_ROLES, INLINE_CODE_TAGS
@@ -36,16 +37,18 @@ class InlineWriter:
         self._targets = targets
         self._written_links: set[int] = set()
         within, tagged = document.within, document.tagged
+        is_code = within(tagged(*INLINE_CODE_TAGS))
         marks = (
-            _CODE_MARK * within(tagged(*INLINE_CODE_TAGS))
+            _CODE_MARK * is_code
             + _STRUCK_MARK * within(blocks.struck)
             + _RAISED_MARK * within(tagged("sup"))
             + _LOWERED_MARK * within(tagged("sub"))
         )
+        self._gaps = _possible_gaps(blocks, marks & ~_STRUCK_MARK == 0)
+        self._pieces, in_marker = rewrite_footnotes(blocks, targets, is_code)
+        marks[in_marker] &= ~_RAISED_MARK
         # By event: the link that its piece is in, and below that the piece's marks.
         self._states = (document.nearest(tagged("a")) << _MARK_BITS | marks)[document.owner]
-        self._pieces = blocks.pieces
-        self._gaps = _possible_gaps(blocks, marks & ~_STRUCK_MARK == 0)
 
     def write(self, start: int, end: int) -> str:
         """The text of a range, in lines where it has line breaks."""
