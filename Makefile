@@ -21,6 +21,7 @@ test-replicas: $(READY)
 
 build: $(READY)
 	$(BIN)/webpage-assistant build
+	$(BIN)/python -m docs.valve_table
 
 benchmark: $(READY)
 	@test -n "$(CORPUS)" || { echo "Give the data's folder: make benchmark CORPUS=FOLDER (see docs/benchmarks.md)"; exit 1; }
