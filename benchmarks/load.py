@@ -91,7 +91,9 @@ class Run:
 
     @property
     def megabytes(self) -> float:
-        return self.server.memory_info().rss / 1e6
+        """Resident, less mapped files: the host maps its database once for each connection."""
+        memory = self.server.memory_info()
+        return float(memory.rss - getattr(memory, "shared", 0)) / 1e6
 
     async def stalls(self) -> list[float]:
         return list(json.loads(await self.client.whole_answer("stall_probe", "Report")))

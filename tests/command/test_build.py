@@ -1,9 +1,12 @@
 import ast
+import re
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
+from docs.valve_table import SETUP_PAGE, with_current_table
 from webpage_assistant.command.artifacts import PLUGINS, loadable
 from webpage_assistant.command.errors import CommandError
 from webpage_assistant.command.flattening import flatten
@@ -19,6 +22,10 @@ def flattened(**modules):
 
 def test_the_committed_files_are_up_to_date():
     assert main(["build", "--check", "--output", str(ROOT)]) == 0
+
+
+def test_the_valve_table_is_up_to_date():
+    assert SETUP_PAGE.read_text() == with_current_table(SETUP_PAGE.read_text())
 
 
 def test_check_notices_an_edit(tmp_path, capsys):
@@ -46,14 +53,12 @@ def test_escaping_changes_no_string_but_patterns():
     """An escape in a raw string stays six characters long, which only `re` reads as one."""
     for path in (ROOT / "src").rglob("*.py"):
         source = path.read_text()
-        trees = ast.parse(source), ast.parse(source.encode("latin-1", "backslashreplace").decode("latin-1"))
-        calls = [node for node in ast.walk(trees[0]) if isinstance(node, ast.Call)]
-        in_patterns = {
-            part for call in calls if ast.unparse(call.func).startswith("re.") for part in ast.walk(call)
-        }
-        for before, after in zip(*map(ast.walk, trees), strict=True):
-            if isinstance(before, ast.Constant) and before not in in_patterns:
-                assert before.value == after.value, path
+        module = import_module(".".join(path.relative_to(ROOT / "src").with_suffix("").parts))
+        escaped = source.encode("latin-1", "backslashreplace").decode("latin-1")
+        for before, after in zip(ast.parse(source).body, ast.parse(escaped).body, strict=True):
+            if ast.dump(before) != ast.dump(after):
+                value = getattr(module, before.targets[0].id)
+                assert set(map(type, value if isinstance(value, tuple) else [value])) == {re.Pattern}, path
 
 
 def test_flattening_keeps_meaning_comments_and_strings():

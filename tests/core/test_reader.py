@@ -110,11 +110,11 @@ async def test_simultaneous_reads_are_joined_and_survive_one_being_stopped(site)
 
 
 async def test_stopping_a_read_leaves_no_socket_or_thread(site):
+    threads_before = set(threading.enumerate())
+
     def resources():
         sockets = [c for c in psutil.Process().net_connections() if c.raddr and c.raddr.port == site.port]
-        return len(sockets) + sum(
-            thread.name.startswith("webpage-assistant") for thread in threading.enumerate()
-        )
+        return len(sockets) + len(set(threading.enumerate()) - threads_before)
 
     links = [site.serve("/good", article("Good")), site.raw("/hang", b"", hang=True)]
     reading = asyncio.create_task(reader_for(site, page_timeout_seconds=60).read(links))

@@ -128,7 +128,7 @@ class Outline:
         )
 
 
-_outlines: BoundedCache[Outline] = BoundedCache(max_bytes=48 * 1024 * 1024, max_age=3600)
+_outlines: BoundedCache[Outline] = BoundedCache(max_bytes=32 * 1024 * 1024, max_age=3600)
 
 
 def outline_of(page: Page, room: int) -> Outline:

@@ -11,7 +11,7 @@ from webpage_assistant.reading.workers import Workers
 from webpage_assistant.rendering.browser import Browsers
 from webpage_assistant.results import Failure, Page
 
-CACHE_BYTES = 64 * 1024 * 1024
+CACHE_BYTES = 32 * 1024 * 1024
 CACHE_SECONDS = 3600
 _CACHE_ENTRY_OVERHEAD = 1000
 _CACHED_ANCHOR_BYTES = 160
@@ -25,7 +25,7 @@ class _JoinedRead:
 
 @dataclass
 class SharedReads:
-    """Holds no socket and no thread between reads, so there is nothing to close."""
+    """Its sockets and threads end by themselves, so there is nothing to close."""
 
     cache: BoundedCache[Page | Failure] = field(
         default_factory=lambda: BoundedCache(CACHE_BYTES, CACHE_SECONDS)

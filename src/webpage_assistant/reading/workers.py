@@ -3,17 +3,49 @@
 import asyncio
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from webpage_assistant.cleaning.pacing import Checkpoint
 from webpage_assistant.results import Page
-from webpage_assistant.threads import in_own_thread
+from webpage_assistant.threads import THREAD_NAME
 
 _Product = TypeVar("_Product")
 # Even an idle pause costs 80 µs, which at every checkpoint would double the time of cleaning.
 _IDLE_PAUSE_SECONDS = 0.00015
 _SECONDS_BETWEEN_IDLE_PAUSES = 0.001
+_IDLE_THREAD_SECONDS = 1
 _HEAVY_PAGE_CHARACTERS = 500_000
+
+
+class _Lane:
+    """One thread, which ends soon after its last job, so a replaced plugin leaves none behind.
+
+    A new thread for every job would take a new heap each time, and each heap keeps its peak size.
+    """
+
+    def __init__(self) -> None:
+        self._executor: ThreadPoolExecutor | None = None
+        self._jobs = 0
+        self._ending: asyncio.TimerHandle | None = None
+
+    async def run(self, work: Callable[[], _Product]) -> _Product:
+        loop = asyncio.get_running_loop()
+        if self._ending:
+            self._ending.cancel()
+        self._executor = self._executor or ThreadPoolExecutor(1, thread_name_prefix=THREAD_NAME)
+        self._jobs += 1
+        try:
+            return await loop.run_in_executor(self._executor, work)
+        finally:
+            self._jobs -= 1
+            if not self._jobs:
+                self._ending = loop.call_later(_IDLE_THREAD_SECONDS, self._end_thread)
+
+    def _end_thread(self) -> None:
+        if self._executor:
+            self._executor.shutdown(wait=False)
+        self._executor = self._ending = None
 
 
 class Workers:
@@ -21,8 +53,8 @@ class Workers:
     and with one lane a huge page would hold up every small one."""
 
     def __init__(self) -> None:
-        self._light_lane = asyncio.Lock()
-        self._heavy_lane = asyncio.Lock()
+        self._light_lane = _Lane()
+        self._heavy_lane = _Lane()
 
     async def run(self, work: Callable[[Checkpoint], _Product], *, heavy: bool) -> _Product:
         abandoned = False
@@ -38,11 +70,10 @@ class Workers:
                 loop_is_busy = resumed - paused > _IDLE_PAUSE_SECONDS
                 next_pause = resumed + (0 if loop_is_busy else _SECONDS_BETWEEN_IDLE_PAUSES)
 
-        async with self._heavy_lane if heavy else self._light_lane:
-            try:
-                return await in_own_thread(lambda: work(checkpoint))
-            finally:
-                abandoned = True
+        try:
+            return await (self._heavy_lane if heavy else self._light_lane).run(lambda: work(checkpoint))
+        finally:
+            abandoned = True
 
 
 def is_heavy_page(page: Page) -> bool:
