@@ -73,7 +73,12 @@ async def links_of_chat(metadata: Json, messages: list[Json], attachments: list[
             earlier = _earlier_links(branch[first:-1], is_stored=True)
 
     question, refusal = _typed_text(message), ""
-    if metadata.get("regeneration_message_id"):  # The user has typed how the answer should change.
+    # What the user types into a Regenerate request follows the message, as one of its own.
+    if (
+        len(positions) > 1
+        and _typed_text(messages[positions[-2]]) == question
+        and metadata.get("user_message")
+    ):
         question += f"\n{_typed_text(messages[positions[-1]])}"
     is_model_written = metadata.get("internal") or metadata.get("automation_id") or _is_internal(message)
     if len(question) > MAX_MESSAGE_CHARACTERS and ("://" in question or "www." in question):

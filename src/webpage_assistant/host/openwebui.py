@@ -9,7 +9,8 @@ from typing import Any
 from webpage_assistant.fetching.network import Network
 
 Json = dict[str, Any]
-OLDEST_HOST = "0.11.2"
+# The first with the source-free prompts, the list of citing tools and the external sources that we rely on.
+OLDEST_HOST = "0.12.2"
 
 
 def version_problem() -> str:

@@ -61,7 +61,7 @@ def can_answer(model: Json) -> bool:
     return PIPE_ID not in (model["id"], (model.get("info") or {}).get("base_model_id"))
 
 
-class PipeValves(ProfileValves):
+class _ModelValve(BaseModel):
     model: str = Field(
         default="",
         title="Model",
@@ -78,13 +78,22 @@ class PipeValves(ProfileValves):
         ]
 
 
-class FilterValves(ProfileValves):
+class _ModeValve(BaseModel):
     mode: Literal["always", "on_demand", "off"] = Field(
         default="always",
         title="Mode",
         description="always: read links before answering. on_demand: give the model a tool that reads "
         "them. off: read nothing.",
     )
+
+
+# The fields of the last base come first, which puts each plugin's main valve at the top of its form.
+class PipeValves(ProfileValves, _ModelValve):
+    pass
+
+
+class FilterValves(ProfileValves, _ModeValve):
+    pass
 
 
 class PipeUserValves(BaseModel):
