@@ -203,6 +203,11 @@ async def test_other_text_passes_as_it_is(site, read, text, content_type):
     assert (await read(site.serve("/", text, content_type=content_type))).markdown == text
 
 
+async def test_plain_text_keeps_its_lines_and_loses_terminal_colours(site, read):
+    link = site.serve("/", "one\r\x1b[32mtwo\x1b[0m\r\nthree", content_type="text/plain")
+    assert (await read(link)).markdown == "one\ntwo\nthree"
+
+
 async def test_a_sites_own_markdown_loses_only_what_a_reader_would_not_see(site, read):
     code = "```\n![kept](a.png) <!-- kept -->\n```"
     text = f"# Gu\0ide\n\n![logo](x.png)See [more](../more).<!-- hidden -->\n\n{code}"

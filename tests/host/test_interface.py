@@ -2,6 +2,7 @@
 
 import pytest
 
+from examples.open_webui import VERSION
 from examples.stand_in import Reply
 from tests.support.apps import APP_FACT, serve_app
 from tests.support.attacks import remote_loads
@@ -96,6 +97,8 @@ async def test_the_tools_chips_are_right_beside_a_file(host, tab, site, tmp_path
     ("set_up", "mode"), [("both", "always"), ("filter", "always"), ("filter", "on_demand")]
 )
 async def test_the_card_decides(host, user, tab, site, set_up, mode, choice, tmp_path):
+    if choice == "close the tab" and VERSION < "0.12.4":
+        pytest.skip("this host does not notice a closed tab, so the card runs out after five minutes")
     link = site.serve("/red", article("Boats", FACTS["red"]))
     host.model.respond = calling([read_page(link)] * 2) if mode == "on_demand" else calling()
     await tab.open(f"/?model={host.profile(set_up, mode=mode, ask_first=True)}")

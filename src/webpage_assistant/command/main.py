@@ -1,6 +1,7 @@
 """The command line. It imports nothing heavy until it knows what to run, so `--help` is instant."""
 
 import argparse
+import io
 import os
 import sys
 from importlib import import_module
@@ -9,6 +10,10 @@ from webpage_assistant.command.errors import CommandError
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            errors="backslashreplace"
+        )  # A page may hold what the terminal's encoding lacks.
     options = _parser().parse_args(arguments)
     try:
         status: int = import_module(f"webpage_assistant.command.{options.command}").run(options)

@@ -1,5 +1,6 @@
 """The host's request for one answer, as both plugins see it."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 from webpage_assistant.host.openwebui import Json
 
 EventSender = Callable[[Json], Awaitable[Any]]
+# The host itself would wait for ever, and its older versions do not notice a closed tab.
+CARD_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,11 @@ class Chat:
             return None
         # Naming the session keeps the host from waiting a minute for a closed tab to come back.
         data = card | {"session_id": self.metadata["session_id"]}
-        answer = await self.call_browser({"type": "confirmation", "data": data})
+        try:
+            async with asyncio.timeout(CARD_SECONDS):
+                answer = await self.call_browser({"type": "confirmation", "data": data})
+        except TimeoutError:
+            return None
         return answer if isinstance(answer, bool) else None
 
 

@@ -16,6 +16,7 @@ MAX_MARKDOWN_LINES = 200_000
 _HEAVY_BYTES = 2_000_000
 _HEAVY_TAG_COUNT = 30_000
 
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _SITE_FRONT_MATTER = re.compile(r"---\n(?P<fields>(?:[^\n]*\n){1,60}?)---\n")
 _SITE_TITLE_FIELD = re.compile(r"^title: *[\"']?(.{1,200}?)[\"']?$", re.M)
 _SITE_HEADING = re.compile(r"^# +(.{1,200})", re.M)
@@ -42,7 +43,8 @@ class Download:
 def examine_download(download: Download, checkpoint: Checkpoint) -> Examined:
     if download.kind == DocumentKind.HTML:
         return examine(download.body, download.url, charset=download.charset, checkpoint=checkpoint)
-    text = strip_invisible(decode_text(download.body, download.charset).replace("\r\n", "\n")).strip("\n")
+    text = decode_text(download.body, download.charset).replace("\r\n", "\n").replace("\r", "\n")
+    text = strip_invisible(_TERMINAL_COLOUR.sub("", text)).strip("\n")
     if download.kind == DocumentKind.MARKDOWN:
         page = _site_markdown_page(text, download.url, checkpoint)
     else:
