@@ -82,9 +82,10 @@ def split_blocks(document: Document) -> Blocks:
     unseen |= _needless_noscript(document, sizes)
 
     pieces = document.pieces.copy()
-    for event in paced(np.flatnonzero(unseen[document.owner]).tolist(), document.checkpoint, 4096):
+    is_emptied = unseen[document.owner]
+    for event in paced(np.flatnonzero(is_emptied).tolist(), document.checkpoint, 4096):
         pieces[event] = ""
-    sizes *= ~unseen[document.owner]
+    sizes *= ~is_emptied
     for event, text in paced(spell_out_symbols(document, unseen, sizes).items(), document.checkpoint):
         pieces[event], sizes[event] = text, len(text.strip())
     breaks = document.opens[document.tagged("br") & ~unseen]
@@ -112,7 +113,8 @@ def split_blocks(document: Document) -> Blocks:
     holder = document.owner[first_words]
     container = document.nearest(block_level)[holder]
     linked = document.within(_page_links(document))[document.owner]
-    spans = paced(zip(first_words.tolist(), end.tolist(), strict=True), document.checkpoint, 128)
+    opening_ends = np.minimum(end, first_words + 200).tolist()
+    spans = zip(paced(first_words.tolist(), document.checkpoint, 128), opening_ends, strict=True)
     return Blocks(
         document=document,
         pieces=pieces,
@@ -127,7 +129,7 @@ def split_blocks(document: Document) -> Blocks:
         form=forms[container],
         size=size[size > 0],
         link_size=range_sums(sizes * linked, start, end),
-        openings=[_block_opening(pieces[low : min(high, low + 200)]) for low, high in spans],
+        openings=[_block_opening(pieces[low:high]) for low, high in spans],
     )
 
 
@@ -141,7 +143,9 @@ def _block_opening(pieces: list[str]) -> str:
 
 def _struck_out(document: Document, styling: Styling) -> Flags:
     is_short = (document.text_sizes > 0) & (document.text_sizes <= _MAX_PRICE_CHARACTERS)
-    old_prices = document.classed(STRUCK_CLASS.search, is_short)
+    old_prices = document.classed(
+        lambda name: ("price" in name or "strike" in name) and STRUCK_CLASS.search(name), is_short
+    )
     for element in document.each(old_prices):  # Such a class may also be on a box around both prices.
         old_prices[element] = len(_FIGURE.findall(document.opening_text(element))) == 1
     marked = document.tagged(*STRUCK_TAGS) | document.with_class(["line-through"])

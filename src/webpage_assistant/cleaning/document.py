@@ -28,7 +28,7 @@ class Document:
     # Elements with the same tag and class are of one kind, and a test of either runs once a kind.
     kinds: list[tuple[str, str]]
     kind: Indices
-    attributes: list[Mapping[str, str]]
+    attributes: list[Mapping[str, str]]  # A class that stands alone is only in `kinds`.
     telling: list[int]  # The elements that have one of the TELLING_ATTRIBUTES.
     elements: Indices  # Their numbers.
     parent: Indices
@@ -47,33 +47,39 @@ class Document:
     def tag(self, element: int) -> str:
         return self.kinds[self.kind.item(element)][0]
 
+    def classes(self, element: int) -> str:
+        return self.kinds[self.kind.item(element)][1]
+
     def name(self, element: int) -> str:
         """Class and id, in lower case."""
-        return (
-            f"{self.kinds[self.kind.item(element)][1]} {self.attributes[element].get('id', '')[:100]}".lower()
-        )
+        return f"{self.classes(element)} {self.attributes[element].get('id', '')[:100]}".lower()
 
     def text(self, element: int) -> str:
         return "".join(self.pieces[self.opens[element] : self.closes[element]])
 
     def opening_text(self, element: int, limit: int = 300) -> str:
         """The start of an element's text, at a cost that does not grow with the element."""
-        start = self.opens[element]
-        pieces = self.pieces[start : min(self.closes[element], start + 60)]
+        start = self.opens.item(element)
+        pieces = self.pieces[start : min(self.closes.item(element), start + 60)]
         return "".join([piece[:limit] for piece in pieces]).strip()[:limit]
 
     def tagged(self, *tags: str) -> Flags:
         numbers, by_element = self._tag_numbers
-        wanted = np.zeros(len(numbers) + 1, bool)
-        for tag in tags:
-            wanted[numbers.get(tag, -1)] = True
+        present = [numbers[tag] for tag in tags if tag in numbers]
+        if len(present) < 2:
+            found: Flags = by_element == (present[0] if present else -1)
+            return found
+        wanted = np.zeros(len(numbers), bool)
+        wanted[present] = True
         return wanted.take(by_element)
 
     def classed(self, test: Callable[[str], object], among: Flags) -> Flags:
         """Those among some elements whose lower-cased class attribute passes a test."""
+        if not np.count_nonzero(among):
+            return among.copy()
         passes = np.zeros(len(self.kinds), bool)
         passes[self.kind[among]] = True
-        classes, tested = self._lowered_classes, np.flatnonzero(passes)
+        classes, tested = self._lowered_classes, passes.nonzero()[0]
         passes[tested] = [bool(test(classes[kind])) for kind in paced(tested.tolist(), self.checkpoint, 64)]
         return passes[self.kind] & among
 
@@ -87,7 +93,7 @@ class Document:
 
     def with_class(self, names: Iterable[str]) -> Flags:
         bears = np.zeros(len(self.kinds), bool)
-        for name in self.kinds_by_class.keys() & names:
+        for name in filter(self.kinds_by_class.__contains__, names):
             bears[self.kinds_by_class[name]] = True
         return bears[self.kind]
 
@@ -115,11 +121,13 @@ class Document:
 
     def within(self, chosen: Flags) -> Flags:
         """The chosen elements and their descendants."""
+        if not np.count_nonzero(chosen):
+            return np.zeros(len(chosen), bool)
         return np.maximum.accumulate(self.after * chosen) > self.elements
 
     def holding(self, chosen: Flags) -> Flags:
         """The chosen elements and their ancestors."""
-        return self.subtree_sum(chosen) > 0
+        return self.subtree_sum(chosen) > 0 if np.count_nonzero(chosen) else chosen.copy()
 
     def subtree_sum(self, values: NDArray[Any]) -> NDArray[Any]:
         return range_sums(values, self.elements, self.after)
@@ -131,9 +139,11 @@ class Document:
 
     def nearest(self, chosen: Flags) -> Indices:
         """By element: the closest chosen one among itself and its ancestors, or the root."""
+        if not np.count_nonzero(chosen):
+            return np.zeros(len(chosen), np.intp)
         found: Indices = np.where(chosen, self.elements, self.parent)
-        for _ in range(self.doublings if chosen.any() else 0):
-            found = found[found]
+        for _ in range(self.doublings):
+            found = found.take(found)
         return found * chosen[found]
 
     @cached_property

@@ -45,7 +45,7 @@ def fill_slots(text: str, markup: list[str], checkpoint: Checkpoint) -> str:
         return text
     first, *rest = text.split(MARKUP_SLOT)
     parts = [first]
-    for mark, after in paced(zip(markup, rest, strict=True), checkpoint):
+    for mark, after in zip(paced(markup, checkpoint), rest, strict=True):
         # Two code spans that touched would share their backticks, and their content would get out.
         touches_code = mark[0] == "`" and parts[-1].endswith("`")
         if mark == "[" and parts[-1].endswith("!"):

@@ -91,11 +91,12 @@ def _surrounding_elements(blocks: Blocks, length: Numbers) -> Indices:
 def _element_names(blocks: Blocks) -> tuple[Wording, Indices]:
     document = blocks.document
     used = blocks.last > blocks.first
-    kinds, positions = np.unique(document.kind[used], return_inverse=True)
-    chosen = paced(kinds[:_MAX_DISTINCT_NAMES].tolist(), document.checkpoint, 1024)
+    kinds = np.bincount(document.kind[used]).nonzero()[0][:_MAX_DISTINCT_NAMES]
+    chosen = paced(kinds.tolist(), document.checkpoint, 1024)
     texts = ["", *[" ".join(document.kinds[kind])[:_MAX_NAME_CHARACTERS] for kind in chosen]]
-    name = np.zeros(len(document), np.intp)
-    name[used] = np.where(positions < _MAX_DISTINCT_NAMES, positions + 1, 0)
+    name_of_kind = np.zeros(len(document.kinds), np.intp)
+    name_of_kind[kinds] = np.arange(1, len(texts))
+    name = name_of_kind[document.kind] * used
     telling = np.flatnonzero(document.flags(document.telling) & used)[:_MAX_DISTINCT_NAMES]
     for element, kind in paced(
         zip(telling.tolist(), name[telling].tolist(), strict=True), document.checkpoint

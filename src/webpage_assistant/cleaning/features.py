@@ -72,8 +72,9 @@ def _shifted(values: NDArray[Any], steps: int) -> NDArray[Any]:
 def _window_means(values: Numbers, weights: Numbers, reach: int) -> _Columns:
     """Over the blocks before each block, then over those after it."""
     at = np.arange(len(values))
-    for low, high in ((np.maximum(at - reach, 0), at), (at + 1, np.minimum(at + 1 + reach, len(at)))):
-        yield range_sums(values * weights, low, high) / (range_sums(weights, low, high) + 1)
+    low, high = np.array((at - reach, at + 1)), np.array((at, at + 1 + reach))
+    low, high = np.maximum(low, 0), np.minimum(high, len(at))
+    yield from range_sums(values * weights, low, high) / (range_sums(weights, low, high) + 1)
 
 
 def _group_mean(group: Indices, values: NDArray[Any], weights: Numbers) -> Numbers:
@@ -99,8 +100,10 @@ def _own_features(evidence: Evidence, words: WordScores) -> _Columns:
         is_used[headlines.bucket[headlines.text == line]] = True
         yield wording.word_sum(is_used) / (wording.word_count + 2)
     # A block about the page's subject shares its rarer words with the rest of the prose.
-    mentions = np.bincount(wording.bucket[(evidence.prose > 80)[wording.text]], minlength=WORD_BUCKETS)
-    yield np.bincount(wording.text, mentions[wording.bucket] > 1, len(blocks)) / (wording.word_count + 1)
+    mentions = np.sort(wording.bucket[(evidence.prose > 80).take(wording.text)])
+    is_shared = np.zeros(WORD_BUCKETS, bool)
+    is_shared[mentions[1:][mentions[1:] == mentions[:-1]]] = True
+    yield wording.word_sum(is_shared) / (wording.word_count + 1)
     for steps in (-1, 1):
         yield from (_shifted(values, steps) for values in (length, links, words.text / 6, is_heading))
     for reach in (3, 12):
@@ -141,10 +144,9 @@ def _markup_features(evidence: Evidence, words: WordScores) -> _Columns:
     for _ in range(document.doublings):
         worst, best, above = np.minimum(worst, worst[above]), np.maximum(best, best[above]), above[above]
     yield from (worst[holder] / 4, best[holder] / 4)
-    yield (words.lineage[holder] - np.average(words.lineage[holder], weights=evidence.prose + 1e-6)) / 8
-    yield (
-        document.depth[container] - np.average(document.depth[container], weights=evidence.prose + 1e-6)
-    ) / 16
+    weights = evidence.prose + 1e-6
+    for values in (words.lineage[holder] / 8, document.depth[container] / 16):
+        yield values - (values * weights).sum() / weights.sum()
 
 
 def _place_features(evidence: Evidence, words: WordScores) -> _Columns:
@@ -172,9 +174,9 @@ def _place_features(evidence: Evidence, words: WordScores) -> _Columns:
 def _region_features(evidence: Evidence, words: WordScores) -> _Columns:
     blocks, regions = evidence.blocks, evidence.surroundings
     for by_element in _element_features(evidence, words):
-        yield from by_element.astype(np.float32).take(regions)
-    for region in regions:
-        yield (np.arange(len(blocks)) - blocks.first[region]) / (blocks.last - blocks.first)[region]
+        yield from by_element.take(regions).astype(np.float32)
+    first = blocks.first.take(regions)
+    yield from (np.arange(len(blocks)) - first) / (blocks.last.take(regions) - first)
 
 
 def _element_features(evidence: Evidence, words: WordScores) -> _Columns:
@@ -227,4 +229,4 @@ def _page_features(evidence: Evidence, words: WordScores) -> _Columns:
         round(words.known * 4) / 4,
         *(not genre.isdisjoint(evidence.metadata.genres) for genre in PAGE_GENRES),
     )
-    yield from np.broadcast_to(np.array(values)[:, None], (len(values), len(blocks)))
+    yield from np.array(values, np.float32)[:, None].repeat(len(blocks), axis=1)

@@ -21,6 +21,8 @@ def rewrite_footnotes(blocks: Blocks, targets: LinkTargets, is_code: Flags) -> t
     for link in document.each(document.tagged("a") & is_brief & (document.text_sizes <= _MAX_MARKER_LINK)):
         if "#" in (href := document.attributes[link].get("href", "")):
             jumps[link] = not targets.shown(href)
+    if not (raised | jumps).any():
+        return pieces, jumps
     is_raised_jump = (raised & document.within(jumps)) | (jumps & document.within(raised))
     markers, done = [], 0
     for element in document.each(raised | jumps):

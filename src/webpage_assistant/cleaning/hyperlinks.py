@@ -9,7 +9,8 @@ from webpage_assistant.cleaning.vocabulary import TRACKING_PARAMETER
 _MAX_SHOWN_ADDRESS = 200
 _MAX_HREF = 4000
 # Most links need no resolving, and urllib is slow to find that out.
-_PLAIN_HREF = re.compile(r"(https?://[\w.-]+)?/(?![/.])(?:[\w%-]|\.|/(?!\.))*", re.ASCII)
+_PLAIN_HREF = re.compile(r"(https?://[\w.-]+)?/(?![/.])(?:[\w%.-]++|/(?!\.))*+(?:#[\w.-]+)?", re.ASCII)
+_ABSOLUTE_HREF = re.compile(r"https?://\w")
 _UNSAFE_IN_MARKDOWN_LINK = re.compile(r"""[\s()<>\\`|"\[\]]""")
 
 
@@ -18,8 +19,9 @@ def resolve_href(base: str, href: str) -> str:
     if len(href) > _MAX_HREF:
         return ""
     path, mark, query = strip_invisible(href).strip().partition("?")
+    href = path.replace("\\", "/") + mark + query
     try:
-        parts = urlsplit(urljoin(base, path.replace("\\", "/") + mark + query))
+        parts = urlsplit(href if _ABSOLUTE_HREF.match(href) else urljoin(base, href))
     except ValueError:
         return ""
     host = parts.netloc.rpartition("@")[2]
@@ -32,7 +34,7 @@ def resolve_href(base: str, href: str) -> str:
 class LinkTargets:
     def __init__(self, url: str, base_href: str) -> None:
         self._page = resolve_href("", url).partition("#")[0]
-        self._base = resolve_href(self._page, base_href) or self._page
+        self._base = (base_href and resolve_href(self._page, base_href)) or self._page
         self._origin = "/".join(self._base.split("/")[:3])
 
     def shown(self, href: str) -> str:

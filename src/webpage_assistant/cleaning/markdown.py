@@ -42,7 +42,8 @@ class MarkdownWriter:
         container = blocks.container
         term, meaning = (document.nearest(document.tagged(tag))[container] for tag in ("dt", "dd"))
         is_term = (term > 0) & (blocks.size <= _MAX_TERM_CHARACTERS) & (blocks.form == BlockForm.PROSE)
-        is_meaning = (meaning == document.after[np.roll(term, 1)]) & np.roll(is_term, 1)
+        before = np.arange(len(blocks)) - 1
+        is_meaning = (meaning == document.after[term[before]]) & is_term[before]
         columns = (blocks.start, blocks.end, container, blocks.form, self._item[container], is_meaning)
         table = np.column_stack((np.arange(len(blocks)), *columns, quotes[container].astype(np.intp)))[kept]
         previous, previous_text, previous_depth = -2, "", 0

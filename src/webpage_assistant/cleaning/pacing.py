@@ -15,6 +15,9 @@ def never_interrupt() -> None:
 
 def paced(items: Iterable[_Paced], checkpoint: Checkpoint, step: int = 256) -> Iterator[_Paced]:
     """Yields the items, with a checkpoint before every `step` of them."""
+    if isinstance(items, (list, dict)) and len(items) <= step:
+        checkpoint()
+        return iter(items)
     return chain.from_iterable(_paced_batches(iter(items), checkpoint, step))
 
 

@@ -34,6 +34,7 @@ class _Recorder:
         self.kinds = defaultdict(count(1).__next__, {("", ""): 0})  # Numbers each new kind.
         self.kind = [0]
         self.attributes = [_NO_ATTRIBUTES]
+        self.attribute_count = 0
         self.telling: list[int] = []
         self.opens = [0]
         self.pieces: list[str] = []
@@ -50,14 +51,16 @@ class _Recorder:
         else:
             pieces.append("")
         self.opens.append(len(pieces))
-        if attributes:
-            self.kind.append(self.kinds[tag, attributes.get("class", "")])
+        size = len(attributes)
+        self.attribute_count += size
+        classes = attributes.get("class", "") if size else ""
+        self.kind.append(self.kinds[tag, classes])
+        if not size or (classes and size == 1):  # Its kind says it all.
+            self.attributes.append(_NO_ATTRIBUTES)
+        else:
             if not TELLING_ATTRIBUTES.isdisjoint(attributes):
                 self.telling.append(len(self.attributes))
             self.attributes.append(attributes)
-        else:
-            self.kind.append(self.kinds[tag, ""])
-            self.attributes.append(_NO_ATTRIBUTES)
 
     def end(self, _tag: str) -> None:
         if pending := self.pending:
@@ -96,27 +99,25 @@ def parse_document(html: str, checkpoint: Checkpoint) -> Document:
 def _record_page(html: str, recorder: _Recorder, checkpoint: Checkpoint) -> None:
     parser = etree.HTMLParser(target=recorder, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload]
     parser.feed(b"<!doctype html>")  # Closing a parser that was fed nothing is an error.
-    attribute_count = end_tag_steps = 0
+    end_tag_steps = 0
     with closing(parser):
         for start in range(0, len(html), _FEED_CHARACTERS):
             checkpoint()
-            known = len(recorder.kind)
-            chunk = html[start : start + _FEED_CHARACTERS].replace("\0", "").encode("utf-8", "ignore")
+            chunk = html[start : start + _FEED_CHARACTERS].encode("utf-8", "ignore").replace(b"\0", b"")
             parser.feed(chunk)
-            attribute_count += sum(map(len, recorder.attributes[known:]))
             if recorder.depth > 100:
                 end_tag_steps += recorder.depth * chunk.count(b"</")
-            _enforce_parse_limits(recorder, attribute_count, end_tag_steps)
+            _enforce_parse_limits(recorder, end_tag_steps)
             if len(recorder.pending) > 20_000:  # Each entity arrives as a string of its own.
                 recorder.pending[:] = ["".join(recorder.pending)]
     for _ in range(recorder.depth + 1):
         recorder.end("")
 
 
-def _enforce_parse_limits(recorder: _Recorder, attribute_count: int, end_tag_steps: int) -> None:
+def _enforce_parse_limits(recorder: _Recorder, end_tag_steps: int) -> None:
     if len(recorder.kind) > MAX_ELEMENTS:
         detail = f"more than {MAX_ELEMENTS:,} elements"
-    elif attribute_count > MAX_ATTRIBUTES:
+    elif recorder.attribute_count > MAX_ATTRIBUTES:
         detail = f"more than {MAX_ATTRIBUTES:,} attributes"
     elif recorder.depth > MAX_NESTING:
         detail = f"nesting deeper than {MAX_NESTING:,} elements"
@@ -137,7 +138,7 @@ def _link_elements(recorder: _Recorder, checkpoint: Checkpoint) -> Document:
     """Works out the tree from the order of starts and ends."""
     pieces = recorder.pieces
     pieces.append("")
-    opens = np.array(recorder.opens)
+    opens = np.fromiter(recorder.opens, np.intp)
     elements = np.arange(len(opens))
     is_start = np.zeros(len(pieces), bool)
     is_start[opens] = True
@@ -159,7 +160,7 @@ def _link_elements(recorder: _Recorder, checkpoint: Checkpoint) -> Document:
     return Document(
         checkpoint=checkpoint,
         kinds=[kind if len(kind[1]) < _MAX_CLASS_CHARACTERS else _shortened(kind) for kind in kinds],
-        kind=np.array(recorder.kind),
+        kind=np.fromiter(recorder.kind, np.intp),
         attributes=recorder.attributes,
         telling=recorder.telling,
         elements=elements,

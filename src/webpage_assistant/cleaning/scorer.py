@@ -31,12 +31,16 @@ class Forest:
 
     def odds(self, features: FeatureMatrix, checkpoint: Checkpoint) -> Numbers:
         odds = np.zeros(features.shape[1])
-        first_leaves = np.arange(len(self.leaves))[:, None] * TREE_LEAVES - 1
+        first_leaves = np.arange(len(self.leaves), dtype=np.int32)[:, None] * TREE_LEAVES - 1
         for start in range(0, len(odds), _BLOCKS_AT_ONCE):
             checkpoint()
             batch = np.ascontiguousarray(features[:, start : start + _BLOCKS_AT_ONCE])
-            failed = batch.take(self.feature, axis=0) > self.threshold[..., None]
-            struck = np.bitwise_or.reduce(failed * self.struck_leaves[..., None])
+            struck = np.zeros((len(self.leaves), batch.shape[1]), np.uint16)
+            # A node of every tree at a time, so that the arrays stay in the processor's cache.
+            for feature, threshold, leaves in zip(
+                self.feature, self.threshold, self.struck_leaves, strict=True
+            ):
+                struck |= (batch.take(feature, axis=0) > threshold[:, None]) * leaves[:, None]
             leaf = np.bitwise_count(struck ^ (struck + 1)) + first_leaves
             odds[start : start + _BLOCKS_AT_ONCE] = self.leaves.take(leaf).sum(axis=0, dtype=np.int32)
         return odds * LEAF_UNIT
@@ -54,7 +58,7 @@ class Lexicon:
         wording, names = evidence.wording, evidence.names
         return WordScores(
             text=_word_odds(wording, self.text),
-            known=np.count_nonzero(self.text[wording.bucket]) / (len(wording.bucket) + 1),
+            known=np.count_nonzero(self.text.take(wording.bucket)) / (len(wording.bucket) + 1),
             name=_word_odds(names, self.name)[evidence.name],
             lineage=evidence.blocks.document.path_sum(_word_odds(names, self.lineage)[evidence.name]),
         )

@@ -121,6 +121,8 @@ def _post_authors(evidence: Evidence, kept: Flags) -> Flags:
             PROFILE_ADDRESS.search(document.attributes[link[block]].get("href", "")[:200])
         )
     named = np.flatnonzero(is_author & is_short)
+    if len(named) < 2:
+        return np.zeros(len(blocks), bool)
     held = blocks.element_sum(kept * evidence.length * ~is_author)
     posts, first = np.unique(document.nearest(held > 0)[blocks.holder[named]], return_index=True)
     is_post = (posts > 0) & (held[posts] < held[0])

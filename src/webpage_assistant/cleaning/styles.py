@@ -5,8 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-import numpy as np
-
 from webpage_assistant.cleaning.document import Document, Flags
 from webpage_assistant.cleaning.pacing import Checkpoint, paced
 
@@ -37,8 +35,10 @@ def declared_effects(declarations: str) -> _Effects:
     text = declarations[:_MAX_RULE_CHARACTERS].lower()
     if not _CSS_TELLING.search(text) and "background" not in text:
         return {}
-    pairs = (part.partition(":") for part in text.replace("!important", "").split(";"))
-    style = {name.strip(): value.strip() for name, _, value in pairs}
+    style = {}
+    for part in text.replace("!important", "").split(";"):
+        name, _, value = part.partition(":")
+        style[name.strip()] = value.strip()
     effects = {}
     if "display" in style:
         effects["undisplayed"] = style["display"] == "none"
@@ -59,29 +59,30 @@ def declared_effects(declarations: str) -> _Effects:
 
 
 def _is_concealed(style: dict[str, str]) -> bool:
-    # What is about to fade or slide in starts out transparent or flat.
-    still = not any(
-        name.startswith(("transition", "animation", "transform", "will-change")) for name in style
-    )
     for name, value in style.items():
         if name in ("left", "right", "top", "text-indent", "margin-left", "margin-top"):
             found = bool(_CSS_FAR_AWAY.fullmatch(value))
         elif name == "transform":
             found = value == "scale(0)" or ("999" in value and bool(_CSS_FAR_AWAY.search(value)))
         elif name == "opacity":
-            found = still and bool(_CSS_ZERO.fullmatch(value))
+            found = bool(_CSS_ZERO.fullmatch(value)) and _is_still(style)
         elif name in ("height", "max-height"):
             clipped = style.get("overflow") == "hidden" and "padding-bottom" not in style
-            found = still and clipped and bool(_CSS_ZERO.fullmatch(value))
+            found = clipped and bool(_CSS_ZERO.fullmatch(value)) and _is_still(style)
         elif name == "color":
-            painted = any("background" in other for other in style)
+            is_clear = value == "transparent" and not any("background" in other for other in style)
             blends_in = value == style.get("background-color", style.get("background"))
-            found = (blends_in and value[:1] not in "i") or (value == "transparent" and not painted)
+            found = (blends_in and value[:1] not in "i") or is_clear
         else:
             found = name in ("clip", "clip-path") and value.startswith(_CSS_CLIPPED_AWAY)
         if found:
             return True
     return False
+
+
+def _is_still(style: dict[str, str]) -> bool:
+    """What is about to fade or slide in starts out transparent or flat."""
+    return not any(name.startswith(("transition", "animation", "transform", "will-change")) for name in style)
 
 
 class Styling:
@@ -92,6 +93,7 @@ class Styling:
         self._inline: defaultdict[tuple[str, bool], list[int]] = defaultdict(list)
         self._selectors: defaultdict[tuple[str, bool], dict[str, None]] = defaultdict(dict)
         self._steps = 0
+        self._effects_of = lru_cache(256)(declared_effects)
         self._elements_by_id: defaultdict[str, list[int]] = defaultdict(list)
         self._read_attributes()
         self._read_sheets()
@@ -117,9 +119,8 @@ class Styling:
         return self.inline(effect, False) | self._matches(self._selectors[effect, False])
 
     def _read_attributes(self) -> None:
-        effects_of = lru_cache(256)(declared_effects)
         for element, style in paced(self._document.values_of("style"), self._document.checkpoint, 32):
-            for change in effects_of(style).items():
+            for change in self._effects_of(style).items():
                 self._inline[change].append(element)
 
     def _read_sheets(self) -> None:
@@ -136,7 +137,7 @@ class Styling:
             self._elements_by_id["#" + name].append(element)
         for selectors, declarations in _desktop_rules("\n".join(sheets), document.checkpoint):
             used = [selector.strip() for selector in selectors.split(",") if self._may_match(selector)]
-            for effect, state in declared_effects(declarations).items() if used else ():
+            for effect, state in self._effects_of(declarations).items() if used else ():
                 for selector in used:
                     self._selectors[effect, not state].pop(selector, None)
                     self._selectors[effect, state][selector] = None
@@ -154,13 +155,14 @@ class Styling:
 
     def _match(self, selector: str) -> Flags:
         document = self._document
-        found = scope = ~document.flags([])
+        found, previous = ~document.flags([]), ""
         for compound in selector.replace(">", " > ").split():
-            if compound == ">":
-                scope = found[document.parent]
-            else:
-                found = scope & np.logical_and.reduce(list(map(self._bearers, _CSS_PART.findall(compound))))
-                scope = document.within(found)[document.parent]
+            if compound != ">":
+                if previous:
+                    found = (found if previous == ">" else document.within(found))[document.parent]
+                for name in _CSS_PART.findall(compound):
+                    found &= self._bearers(name)
+            previous = compound
         return found
 
     def _bearers(self, name: str) -> Flags:
@@ -181,18 +183,21 @@ def _subject_names(selector: str) -> list[str]:
 def _desktop_rules(sheet: str, checkpoint: Checkpoint) -> Iterator[tuple[str, str]]:
     """The selectors and declarations of the rules that apply on a desktop and may have an effect."""
     depth = 0
+    opens_desktop_group = lru_cache(64)(_opens_desktop_group)
     excluded_from = None  # The depth of the at-rule or parent rule that does not apply.
     for rule in paced(_closed_parts(sheet, checkpoint), checkpoint, 32):
-        *heads, declarations = rule.split("{")
-        for head in heads[:-1]:
-            if excluded_from is None and not _opens_desktop_group(head):
-                excluded_from = depth
-            depth += 1
-        if not heads:
+        selectors, brace, declarations = rule.rpartition("{")
+        if "{" in selectors:
+            *heads, selectors = selectors.split("{")
+            for head in heads:
+                if excluded_from is None and not opens_desktop_group(head):
+                    excluded_from = depth
+                depth += 1
+        if not brace:
             depth = max(depth - 1, 0)
             excluded_from = None if excluded_from == depth else excluded_from
         elif excluded_from is None and _CSS_TELLING.search(declarations.lower()):
-            yield heads[-1].rpartition(";")[2], declarations
+            yield selectors.rpartition(";")[2], declarations
 
 
 def _closed_parts(sheet: str, checkpoint: Checkpoint) -> Iterator[str]:
@@ -205,7 +210,9 @@ def _closed_parts(sheet: str, checkpoint: Checkpoint) -> Iterator[str]:
             checkpoint()
     sheet, start = "".join(kept) + sheet[start:], 0
     while (end := sheet.find("}", start)) >= 0:
-        yield sheet[max(start, end - _MAX_RULE_CHARACTERS) : end]
+        start = max(start, end - _MAX_RULE_CHARACTERS)
+        end = sheet.rfind("}", end, start + _MAX_RULE_CHARACTERS + 1)
+        yield from sheet[start:end].split("}")
         start = end + 1
 
 

@@ -24,7 +24,7 @@ def spell_out_symbols(document: Document, unseen: Flags, sizes: Indices) -> dict
     in_view = ~unseen[document.parent]
     size = range_sums(sizes, document.opens, document.closes)
     for image in document.each(document.tagged("img") & ~unseen):
-        if TEXT_IMAGE_CLASS.search(document.attributes[image].get("class", "")[:200]):
+        if TEXT_IMAGE_CLASS.search(document.classes(image)[:200]):
             words[int(document.opens[image])] = plain_line(document.attributes[image].get("alt", ""), 200)
 
     # Outside tables, only an image that gives a verdict is worth words.

@@ -73,7 +73,9 @@ TICK_ICON_NAME = re.compile(r"(?<![a-z])(?:check(?:mark)?|tick|yes)(?![a-z])")
 CROSS_ICON_NAME = re.compile(r"(?<![a-z])(?:times|xmark|cross|close)(?![a-z])|-x(?![\w-])")
 
 FURNITURE_ROLES = word_set("navigation contentinfo menu menubar search dialog alertdialog")
-CONSENT_NAME = re.compile(r"cookie|consent|gdpr|onetrust|didomi|usercentrics|cmplz|(?<![a-z])cmp-?(?:box|ui)")
+CONSENT_NAME = re.compile(
+    r"cookie|consent|gdpr|onetrust|didomi|usercentrics|cmplz|cmp(?<![a-z]cmp)-?(?:box|ui)"
+)
 CONSENT_WORDS = re.compile(
     r"cookie|consent|privacy|partner|tracking|datenschutz|куки|çerez|ciastecz|クッキー|쿠키|eväste|kakor",
     re.I,

@@ -39,7 +39,7 @@ class Wording:
     bucket: NDArray[np.uint16]
 
     def word_sum(self, by_bucket: NDArray[np.generic]) -> Numbers:
-        return np.bincount(self.text, by_bucket[self.bucket].astype(np.float32), len(self.ending)) * 1.0
+        return np.bincount(self.text, by_bucket.take(self.bucket).astype(float), len(self.ending)) * 1.0
 
     @cached_property
     def word_count(self) -> Indices:
@@ -59,18 +59,18 @@ def _read_wording_batch(texts: list[str], first: int) -> tuple[NDArray[np.generi
     sizes = np.fromiter(map(len, texts), np.intp, len(texts)) + 1
     points = np.frombuffer(" ".join([*texts, ""]).encode("utf-32-le", "replace"), np.uint32)
     points = np.minimum(points, 0xFFFF).astype(np.intp)
-    glyph = kinds[points]
-    text = np.repeat(np.arange(len(texts)), sizes)
-    counts = np.bincount(text * len(Glyph) + glyph, minlength=len(texts) * len(Glyph))
+    glyph = kinds.take(points)
+    row = np.repeat(np.arange(len(texts)) * len(Glyph), sizes)
+    counts = np.bincount(row + glyph, minlength=len(texts) * len(Glyph))
 
     # A word is a run of letters, cut at camelCase humps. Unspaced scripts give overlapping pairs.
-    is_letter = glyph >= Glyph.LOWER
+    # Compared with an enum member instead of its value, numpy would widen the bytes first.
+    is_letter = glyph >= Glyph.LOWER.value
     starts = is_letter.copy()
-    is_hump = (glyph[1:] == Glyph.UPPER) & (glyph[:-1] == Glyph.LOWER)
-    starts[1:] &= ~is_letter[:-1] | is_hump | (glyph[1:] == Glyph.UNSPACED)
-    letters = folded[points]
-    pairs = letters.copy()
-    pairs[1:] += letters[:-1] * np.uint32(0x9E3779B1) * ~(is_hump & starts[1:])
+    is_hump = (glyph[1:] == Glyph.UPPER.value) & (glyph[:-1] == Glyph.LOWER.value)
+    starts[1:] &= ~is_letter[:-1] | is_hump | (glyph[1:] == Glyph.UNSPACED.value)
+    pairs = folded.take(points)
+    pairs[1:] += pairs[:-1] * np.uint32(0x9E3779B1) * ~is_hump
     pairs *= is_letter
     pairs *= pairs >> 13
     at = np.flatnonzero(starts)
@@ -78,7 +78,7 @@ def _read_wording_batch(texts: list[str], first: int) -> tuple[NDArray[np.generi
     return (
         counts.reshape(-1, len(Glyph)).astype(np.int16),
         glyph[np.cumsum(sizes) - 2],
-        (text[at] + first).astype(np.int32),
+        (row[at] // len(Glyph) + first).astype(np.int32),
         buckets.astype(np.uint16),
     )
 
