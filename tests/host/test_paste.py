@@ -32,7 +32,7 @@ async def test_pasted_plugins_and_imported_templates_answer(host, chromium, tmp_
         async with interface(chromium, admin, **screen) as tab:
             page, (pipe, filter_) = tab.page, PLUGINS
             await paste_function(page, fresh.url, pipe)
-            await page.get_by_role("button", name="Valves").click()
+            await page.get_by_role("button", name="Valves", exact=True).click()
             valves = page.get_by_role("dialog")
             for title in ("Allowed Private Hosts", "Model"):
                 await valves.get_by_text(title, exact=True).locator("..").get_by_role("button").click()

@@ -46,6 +46,9 @@ class Chat:
         if self.send_event and self.host_runs_tools:
             await self.send_event({"type": kind, "data": data})
 
+    async def show_status(self, description: str, *, done: bool = True, **stored: object) -> None:
+        await self.emit("status", {"description": description, "done": done, **stored})
+
     async def confirm(self, card: dict[str, str]) -> bool | None:
         """None where nobody could answer: the host then returns an error object, which is truthy."""
         if not (self.call_browser and self.has_browser):
@@ -58,14 +61,3 @@ class Chat:
         except TimeoutError:
             return None
         return answer if isinstance(answer, bool) else None
-
-
-def kept_for_answer(request: Any, metadata: Json, plugin_id: str) -> Json:
-    """A store that lasts through the hooks and tool rounds of one answer, and ends with the request.
-
-    One plugin instance serves every chat, and a Pipe gets a fresh copy of the metadata on each round.
-    """
-    if not hasattr(request.state, "webpage_assistant"):
-        request.state.webpage_assistant = {}
-    store: Json = request.state.webpage_assistant.setdefault((plugin_id, metadata.get("message_id")), {})
-    return store

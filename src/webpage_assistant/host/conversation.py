@@ -52,7 +52,9 @@ class ChatLinks:
     def are_in_play(self) -> bool:
         """A declined link counts, because the host's own tools could otherwise open it."""
         declined = REASON_LABELS[Reason.NOT_ALLOWED]
-        return bool(self.new) or any(link.failed_as in ("", declined) for link in self.earlier)
+        return bool(self.new) or any(
+            link.has_source or link.failed_as in ("", declined) for link in self.earlier
+        )
 
 
 async def links_of_chat(metadata: Json, messages: list[Json], attachments: list[Json]) -> ChatLinks:
@@ -61,34 +63,16 @@ async def links_of_chat(metadata: Json, messages: list[Json], attachments: list[
     if not positions:
         return ChatLinks()
     message = metadata.get("user_message") or {**messages[positions[-1]], "files": attachments}
-    history = messages[: positions[-1]]
-    earlier = _earlier_links(history, is_stored=False)
-    is_compacted = _COMPACTION_MARK in text_of(messages[0])
-    if (earlier or attachments or is_compacted) and len(positions) + is_compacted > 1:
-        chat_id = metadata.get("chat_id") or ""
-        if branch := await stored_branch(chat_id, metadata.get("user_message_id") or ""):
-            first = int(
-                bool(_earlier_links(branch[:1], is_stored=True)) and await was_started_by_a_model(chat_id)
-            )
-            earlier = _earlier_links(branch[first:-1], is_stored=True)
-
-    question, refusal = _typed_text(message), ""
-    # What the user types into a Regenerate request follows the message, as one of its own.
-    if (
-        len(positions) > 1
-        and _typed_text(messages[positions[-2]]) == question
-        and metadata.get("user_message")
-    ):
-        question += f"\n{_typed_text(messages[positions[-1]])}"
-    is_model_written = metadata.get("internal") or metadata.get("automation_id") or _is_internal(message)
-    if len(question) > MAX_MESSAGE_CHARACTERS and ("://" in question or "www." in question):
-        question, refusal = "", f"the message is over {MAX_MESSAGE_CHARACTERS:,} characters"
-    typed = find_links(question)
+    question = _typed_text(message)
+    previous, last = (_typed_text(messages[position]) for position in (positions * 2)[-2:])
+    if metadata.get("user_message") and previous == question != last:
+        question += f"\n{last}"  # What the user typed into a Regenerate request.
+    typed, refusal = _typed_links(question), _refusal_of(question, message, metadata)
     for address in typed[:MAX_LINKS_LOOKED_AT]:
         question = question.replace(address, " ")
-    if is_model_written and typed:
-        typed, refusal = [], "this message was not typed by a person"
+    typed = [] if refusal else typed
     new = _by_page([*map(Link, typed[:MAX_LINKS_LOOKED_AT]), *_attached_links(message)])
+    earlier = await _links_of_history(metadata, messages[: positions[-1]], has_attachments=bool(attachments))
 
     # The host sends every `#` page again on each turn, until the user removes it from the chat.
     for link in reversed(_attached_links({"files": attachments})):
@@ -98,6 +82,28 @@ async def links_of_chat(metadata: Json, messages: list[Json], attachments: list[
     _note_outcomes(continued, earlier | new)
     older = [link for key, link in earlier.items() if key not in new]
     return ChatLinks(question, list(new.values()), older, typed[MAX_LINKS_LOOKED_AT:], refusal, continued)
+
+
+def _refusal_of(question: str, message: Json, metadata: Json) -> str:
+    if len(question) > MAX_MESSAGE_CHARACTERS and ("://" in question or "www." in question):
+        return f"the message is over {MAX_MESSAGE_CHARACTERS:,} characters"
+    is_model_written = metadata.get("internal") or metadata.get("automation_id") or _is_internal(message)
+    return "this message was not typed by a person" if is_model_written and _typed_links(question) else ""
+
+
+async def _links_of_history(metadata: Json, history: list[Json], *, has_attachments: bool) -> dict[str, Link]:
+    """The database is asked only if the request hints at earlier links, or has lost its older messages."""
+    links = _earlier_links(history, is_stored=False)
+    is_compacted = any(_COMPACTION_MARK in text_of(message) for message in history[:1])
+    if not (links or is_compacted or (has_attachments and user_positions(history))):
+        return links
+    chat_id = metadata.get("chat_id") or ""
+    branch = await stored_branch(chat_id, metadata.get("user_message_id") or "")
+    if not branch:
+        return links
+    if _earlier_links(branch[:1], is_stored=True) and await was_started_by_a_model(chat_id):
+        branch = branch[1:]
+    return _earlier_links(branch[:-1], is_stored=True)
 
 
 async def _continued_answer(metadata: Json, messages: list[Json]) -> Json:
@@ -112,12 +118,11 @@ def _earlier_links(history: list[Json], *, is_stored: bool) -> dict[str, Link]:
     links: dict[str, Link] = {}
     for message in history:
         if message.get("role") == "user" and not _is_internal(message):
-            text = _typed_text(message)
-            typed = find_links(text)[:MAX_LINKS_LOOKED_AT] if len(text) <= MAX_MESSAGE_CHARACTERS else []
+            typed = _typed_links(_typed_text(message))[:MAX_LINKS_LOOKED_AT]
             pasted = _by_page([*map(Link, typed), *(Link(link.address) for link in _attached_links(message))])
             for key, link in pasted.items():
-                link.was_read = not is_stored or (key in links and links.pop(key).was_read)
-                links.pop(key, None)
+                pasted_before = links.pop(key, link)
+                link.was_read = pasted_before.was_read or not is_stored
             links = pasted | links
         elif message.get("role") == "assistant" and links:
             _note_outcomes(message, links)
@@ -146,6 +151,10 @@ def _by_page(links: list[Link]) -> dict[str, Link]:
         first = pages.setdefault(link.key, link)
         first.attachment = first.attachment or link.attachment
     return pages
+
+
+def _typed_links(text: str) -> list[str]:
+    return find_links(text) if len(text) <= MAX_MESSAGE_CHARACTERS else []
 
 
 def _typed_text(message: Json) -> str:

@@ -119,23 +119,17 @@ class Gatherer:
                 for failure in results
                 if isinstance(failure, Failure)
             }
-            await self._chat.emit(
-                "status", {"description": description, "done": True, STATUS_UNREAD_FIELD: unread}
-            )
+            await self._chat.show_status(description, done=True, **{STATUS_UNREAD_FIELD: unread})
 
     @asynccontextmanager
     async def _showing_progress(self) -> AsyncIterator[None]:
         # The host writes each status to its database; the downloads need not wait for that.
-        status = asyncio.ensure_future(
-            self._chat.emit("status", {"description": READING_STATUS, "done": False})
-        )
+        status = asyncio.ensure_future(self._chat.show_status(READING_STATUS, done=False))
         try:
             yield
         except asyncio.CancelledError:
             await status
-            await self._chat.emit(
-                "status", {"description": "Stopped reading the linked web pages", "done": True}
-            )
+            await self._chat.show_status("Stopped reading the linked web pages")
             raise
         await status
 

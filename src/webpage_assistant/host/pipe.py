@@ -1,24 +1,23 @@
 """The Pipe: a model of its own that reads links and has another model answer."""
 
-import json
-from collections.abc import AsyncIterator
+import asyncio
 from typing import Any
 
 from webpage_assistant.host.allowance import Allowance, overflow_notice, trimming_remark
-from webpage_assistant.host.answer import AnswerEditor
 from webpage_assistant.host.attachments import HANDED_OVER, web_items
-from webpage_assistant.host.chat import Chat, EventSender, kept_for_answer
+from webpage_assistant.host.chat import Chat, EventSender
 from webpage_assistant.host.messages import restore_typed_text, user_positions
 from webpage_assistant.host.openwebui import (
     Json,
     call_model,
-    event_stream,
     is_assistant_model,
     may_use_model,
     version_problem,
 )
-from webpage_assistant.host.plan import plan_for
+from webpage_assistant.host.plan import current_plan, make_plan
+from webpage_assistant.host.relaying import call_and_relay
 from webpage_assistant.host.tool import withhold_tools
+from webpage_assistant.host.turn import Turn
 from webpage_assistant.host.valves import PIPE_ID, PipeUserValves, PipeValves
 from webpage_assistant.reading.shared import SharedReads
 
@@ -59,29 +58,33 @@ class Pipe:
         if __task__:
             return await call_model(__request__, body, __user__)
 
-        kept = kept_for_answer(__request__, __metadata__, PIPE_ID)
-        is_first_round = "plan" not in kept
-        if is_first_round:
+        plan = current_plan(__request__, __metadata__)
+        is_first_round = plan is None
+        if not plan:
             attachments = __metadata__.get(HANDED_OVER) or web_items(__metadata__.get("files"))
             typed = _as_typed(body["messages"], __metadata__)
-            kept["plan"] = plan = await plan_for(chat, typed, attachments, valves, "always")
-            if plan.reads:
-                kept["turn"] = await plan.start_turn(chat, body, self._shared, answering_model=valves.model)
+            plan = await make_plan(chat, typed, attachments, valves, "always")
+            await plan.begin(body, self._shared, answering_model=valves.model)
             # The host's text of a `#` page is about to be replaced, so it does not count.
-            has_raw_pages = plan.reads and kept["turn"].citations.host_retrieved_pages
-            if notice := await overflow_notice(
-                typed if has_raw_pages else body["messages"], valves.max_input_tokens
-            ):
+            counted = typed if plan.turn and plan.turn.citations.host_retrieved_pages else body["messages"]
+            if notice := await overflow_notice(counted, valves.max_input_tokens):
                 return notice
-        await kept["plan"].announce_unopened_links(chat, body, is_first_round=is_first_round)
-        if "turn" not in kept:
-            await _trim_plain_chat(chat, body, valves.max_input_tokens, is_first_round=is_first_round)
-            return _relayed(await call_model(__request__, body, __user__), None)
+        plan.mention_unopened_links(body)
+        if plan.turn:
+            return await _answer_with_pages(chat, body, plan.turn)
+        await _trim_plain_chat(chat, body, valves.max_input_tokens, is_first_round=is_first_round)
+        return await call_and_relay(chat, body, None)
 
-        withhold_tools(body, __metadata__, ["search_web"])
-        editor = await kept["turn"].prepare(body)
-        await kept["turn"].citations.emit(host_sent_its_own=bool(body.get("stream")))
-        return _relayed(await call_model(__request__, body, __user__), editor)
+
+async def _answer_with_pages(chat: Chat, body: Json, turn: Turn) -> Any:
+    withhold_tools(body, chat.metadata, ["search_web"])
+    await turn.prepare(body)
+    # The host writes each source to its database; the model need not wait for that.
+    emitting = asyncio.ensure_future(turn.citations.emit(host_sent_its_own=bool(body.get("stream"))))
+    try:
+        return await call_and_relay(chat, body, turn.editor)
+    finally:
+        await emitting
 
 
 async def _model_problem(chat: Chat, model_id: str) -> str:
@@ -125,47 +128,4 @@ async def _trim_plain_chat(chat: Chat, body: Json, limit: int, *, is_first_round
         body, positions[-1] if positions else 0
     )
     if dropped and is_first_round:
-        await chat.emit("status", {"description": trimming_remark(dropped), "done": True})
-
-
-def _relayed(response: Any, editor: AnswerEditor | None) -> Any:
-    if not isinstance(response, dict):
-        return event_stream(_relayed_lines(response, editor))
-    if editor:
-        for choice in response.get("choices") or []:
-            editor.edit_message(choice.get("message") or {})
-        editor.edit_message({"output": response.get("output")})
-        editor.add_sources(response)
-    return response
-
-
-async def _relayed_lines(response: Any, editor: AnswerEditor | None) -> AsyncIterator[str | bytes]:
-    try:
-        async for chunk in response.body_iterator:
-            if not editor:
-                yield chunk
-                continue
-            for line in (chunk.decode(errors="replace") if isinstance(chunk, bytes) else chunk).split("\n"):
-                payload = line.removeprefix("data:").strip()
-                if line.startswith("data:") and payload.startswith("{"):
-                    yield _event_line(editor.edit_event(json.loads(payload)))
-                elif payload:
-                    if payload == "[DONE]" and (rest := editor.rest()):
-                        yield _text_line(rest)
-                    yield f"{line}\n" if line.startswith("event:") else f"{line}\n\n"
-        if editor and (rest := editor.rest()):
-            yield _text_line(rest)
-    finally:
-        # The host closes the upstream connection only for a response that it made itself.
-        if response.background:
-            await response.background()
-
-
-def _text_line(text: str) -> str:
-    return _event_line(
-        {"object": "chat.completion.chunk", "choices": [{"index": 0, "delta": {"content": text}}]}
-    )
-
-
-def _event_line(event: Json) -> str:
-    return f"data: {json.dumps(event)}\n\n"
+        await chat.show_status(trimming_remark(dropped))

@@ -1,6 +1,7 @@
-"""Decides what a message calls for: a turn that reads, a word that links cannot be opened, or nothing."""
+"""What a message calls for: a turn that reads, a word that links cannot be opened, or nothing."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from webpage_assistant.composing.prompt import CANNOT_OPEN_LINKS
 from webpage_assistant.host.allowance import allowance_for
@@ -15,43 +16,42 @@ from webpage_assistant.reading.shared import SharedReads
 from webpage_assistant.settings import Settings
 
 
-@dataclass(frozen=True)
+@dataclass
 class Plan:
+    chat: Chat
     links: ChatLinks
     settings: Settings
     mode: str
+    turn: Turn | None = None
+    has_begun: bool = False
 
-    @property
-    def reads(self) -> bool:
-        return self.mode != "off" and self.links.are_in_play
-
-    async def announce_unopened_links(self, chat: Chat, body: Json, *, is_first_round: bool) -> None:
-        links = self.links
-        if links.refusal or (self.mode == "off" and any(not link.attachment for link in links.new)):
-            body["messages"] = list(body["messages"])
-            add_instructions(body["messages"], CANNOT_OPEN_LINKS)
-        if links.refusal and self.mode != "off" and is_first_round:
-            await chat.emit(
-                "status", {"description": f"Links were not opened: {links.refusal}", "done": True}
+    async def begin(self, body: Json, shared: SharedReads, *, answering_model: str | None = None) -> None:
+        """For the first round. `answering_model` is the Pipe's; the Filter leaves the prompt's size alone."""
+        self.has_begun = True
+        if self.mode == "off":
+            return
+        if self.links.refusal:
+            await self.chat.show_status(f"Links were not opened: {self.links.refusal}")
+        if self.links.are_in_play:
+            reader = Reader(self.settings, network=await host_network(), shared=shared)
+            model, budget = answering_model or body["model"], self.settings.max_input_tokens
+            self.turn = Turn(
+                self.chat,
+                self.links,
+                self.settings,
+                Gatherer(self.chat, reader, self.settings),
+                shared.workers,
+                await allowance_for(body, model, budget, covers_prompt=answering_model is not None),
+                on_demand=self.mode == "on_demand",
             )
 
-    async def start_turn(
-        self, chat: Chat, body: Json, shared: SharedReads, *, answering_model: str | None
-    ) -> Turn:
-        """`answering_model` is the Pipe's; the Filter leaves the prompt's size to the host."""
-        reader = Reader(self.settings, network=await host_network(), shared=shared)
-        allowance = await allowance_for(
-            body,
-            answering_model or body["model"],
-            self.settings.max_input_tokens,
-            covers_prompt=answering_model is not None,
-        )
-        gatherer = Gatherer(chat, reader, self.settings)
-        on_demand = self.mode == "on_demand"
-        return Turn(chat, self.links, self.settings, gatherer, shared.workers, allowance, on_demand=on_demand)
+    def mention_unopened_links(self, body: Json) -> None:
+        if self.links.refusal or (self.mode == "off" and any(not link.attachment for link in self.links.new)):
+            body["messages"] = list(body["messages"])
+            add_instructions(body["messages"], CANNOT_OPEN_LINKS)
 
 
-async def plan_for(
+async def make_plan(
     chat: Chat, messages: list[Json], attachments: list[Json], settings: Settings, mode: str
 ) -> Plan:
     links = await links_of_chat(chat.metadata, messages, attachments)
@@ -60,4 +60,18 @@ async def plan_for(
             raise RuntimeError(problem)
         if not await may_read_pages(chat.user):
             mode = "off"
-    return Plan(links, settings, mode)
+    plan = _plans_of(chat.request)[Plan, chat.metadata.get("message_id")] = Plan(chat, links, settings, mode)
+    return plan
+
+
+def current_plan(request: Any, metadata: Json) -> Plan | None:
+    return _plans_of(request).get((Plan, metadata.get("message_id")))
+
+
+def _plans_of(request: Any) -> dict[tuple[type, object], Plan]:
+    """Plans live on the HTTP request: one plugin instance serves every chat, and a Pipe gets a fresh copy of
+    the metadata on each round. Each plugin file has a `Plan` class of its own, which keeps theirs apart."""
+    if not hasattr(request.state, "web_page_plans"):
+        request.state.web_page_plans = {}
+    plans: dict[tuple[type, object], Plan] = request.state.web_page_plans
+    return plans

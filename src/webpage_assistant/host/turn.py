@@ -60,9 +60,11 @@ class Turn:
         self._shown: list[Link] = []
         self._block = ""
         self._edited_message: Json = {}
+        # Of the round in progress.
+        self.editor: AnswerEditor | None = None
 
-    async def prepare(self, body: Json) -> AnswerEditor:
-        """Edits the request of one round. Returns the editor of that round's answer."""
+    async def prepare(self, body: Json) -> None:
+        """Edits the request of one round."""
         is_first_round = not self._user_messages
         withhold_tools(body, self._chat.metadata, WITHHELD_TOOLS)
         may_offer_tool = self._can_run_tools(body) and (
@@ -92,16 +94,16 @@ class Turn:
         if may_offer_tool and (self._on_demand or any(is_cut for _, is_cut in fitted)):
             self._tool.offer(body, self._chat.metadata)
 
-        editor = self._answer_editor(body)
+        self.editor = self._answer_editor(body)
         remark = trimming_remark(await self._allowance.trim_history(body, position))
         if is_first_round:
             await self._gatherer.report(remark)
-        return editor
 
     def withdraw(self) -> None:
         """Takes the pages out of the host's messages once they are sent, so no background task gets them."""
-        if self._block:
+        if self._block and self._edited_message:
             edit_texts(self._edited_message, lambda text: text.replace(self._block, ""))
+            self._edited_message = {}
 
     def _can_run_tools(self, body: Json) -> bool:
         is_legacy = (self._chat.metadata.get("params") or {}).get("function_calling") == "legacy"
