@@ -97,8 +97,17 @@ def test_passwords_are_never_shown(scheme, password):
     assert shown_address(f"{scheme}://ann:{password}@example.org/p") == f"{scheme}://example.org/p"
 
 
+def test_a_later_at_sign_does_not_hide_the_host():
+    assert shown_address("https://ann:secret@example.org/@bob") == "https://example.org/@bob"
+
+
 @pytest.mark.parametrize(
-    "link", ["https://example.org:8443/@ann/1", "https://example.org?at=12:30&to=a@b.example"]
+    "link",
+    [
+        "https://example.org:8443/@ann/1",
+        "www.example.org/?to=ftp://a@b",
+        "https://example.org?at=12:30&to=a@b.example",
+    ],
 )
 def test_an_at_sign_after_the_host_is_not_a_password(link):
     assert shown_address(link) == link

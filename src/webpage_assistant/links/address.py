@@ -20,8 +20,8 @@ _ADDRESS_PARTS = re.compile(
 )
 _HOST_NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}")
 _NUMERIC_LABEL = re.compile(r"\d+|0x[0-9a-f]*")
-# The first form also covers passwords that hold "/", "?" or "#".
-_USER_INFO = re.compile(r"(?<=://)(?:[^/\\?#:@\[]*:(?!\d*(?:[/?#]|$)).*@|[^/\\?#]*@)")
+# The second form is for a password that holds "/", "?" or "#", which makes the link malformed.
+_USER_INFO = re.compile(r"\A(\s*[\w+-]+://)(?:[^/\\?#]*@|[^/\\?#:@\[]*:(?!\d*(?:[/\\?#]|$)).*@)")
 _LEFT_UNQUOTED = "!$%&'()*+,/:;=?@[]|^~"
 _UNSAFE_TO_SHOW = re.compile('[\\s\x00-\x1f\x7f`<>"\ud800-\udfff]')
 
@@ -96,9 +96,7 @@ def page_key(link: str) -> str:
 
 
 def without_credentials(link: str) -> str:
-    start = link.find("://") + 3
-    user_info = _USER_INFO.match(link, start) if start > 2 else None
-    return link[:start] + link[user_info.end() :] if user_info else link
+    return _USER_INFO.sub(r"\1", link)
 
 
 def shown_address(link: str) -> str:
