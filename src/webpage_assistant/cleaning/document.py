@@ -16,6 +16,7 @@ from webpage_assistant.cleaning.pacing import Checkpoint, paced
 from webpage_assistant.results import Reason, UnreadableError
 
 MAX_CLASS_NAMES = 100_000
+_FEW_ELEMENTS = 12  # A loop over so few costs less than a pass over the page.
 
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
@@ -70,7 +71,8 @@ class Document:
             found: Flags = by_element == (present[0] if present else -1)
             return found
         wanted = np.zeros(len(numbers), bool)
-        wanted[present] = True
+        for number in present:
+            wanted[number] = True
         return wanted.take(by_element)
 
     def classed(self, test: Callable[[str], object], among: Flags) -> Flags:
@@ -94,7 +96,7 @@ class Document:
     def with_class(self, names: Iterable[str]) -> Flags:
         bears = np.zeros(len(self.kinds), bool)
         for name in filter(self.kinds_by_class.__contains__, names):
-            bears[self.kinds_by_class[name]] = True
+            bears.put(self.kinds_by_class[name], True)
         return bears[self.kind]
 
     def with_name(self, names: frozenset[str]) -> Flags:
@@ -112,8 +114,9 @@ class Document:
         return [(at, attributes[at][attribute]) for at in telling if attribute in attributes[at]]
 
     def flags(self, elements: list[int] | Indices) -> Flags:
-        chosen = np.zeros(len(self), bool)
-        chosen[elements] = True
+        chosen = np.zeros(len(self.kind), bool)
+        if len(elements):
+            chosen[elements] = True
         return chosen
 
     def each(self, chosen: Flags) -> Iterator[int]:
@@ -121,9 +124,12 @@ class Document:
 
     def within(self, chosen: Flags) -> Flags:
         """The chosen elements and their descendants."""
-        if not np.count_nonzero(chosen):
-            return np.zeros(len(chosen), bool)
-        return np.maximum.accumulate(self.after * chosen) > self.elements
+        if np.count_nonzero(chosen) > _FEW_ELEMENTS:
+            return np.maximum.accumulate(self.after * chosen) > self.elements
+        inside = np.zeros(len(chosen), bool)
+        for element in chosen.nonzero()[0].tolist():
+            inside[element : self.after.item(element)] = True
+        return inside
 
     def holding(self, chosen: Flags) -> Flags:
         """The chosen elements and their ancestors."""

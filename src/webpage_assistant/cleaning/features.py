@@ -19,7 +19,7 @@ from webpage_assistant.cleaning.wording import WORD_BUCKETS, Glyph, read_wording
 
 FeatureMatrix = NDArray[np.int8]  # By feature and block.
 _Columns = Iterator[NDArray[Any]]
-_VALUES_AT_ONCE = 10_000
+_VALUES_AT_ONCE = 40_000
 _LANDMARK_TAGS = sorted(
     word_set("main article aside header footer form section figure blockquote li table details button label")
 )

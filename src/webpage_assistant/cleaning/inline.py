@@ -20,6 +20,7 @@ _CODE_MARK, _STRUCK_MARK, _RAISED_MARK, _LOWERED_MARK = 1, 2, 4, 8
 _MARK_BITS = 4
 _BADGE_END, _LIKE_NEIGHBOURS, _UNLIKE_NEIGHBOURS, _BLOCK_EDGE = 1, 2, 4, 8
 _MAX_LINK_TEXT = 2000
+_MAX_QUICK_TEXT = 2000  # A longer text may be cut into slices, whose joints need tidying.
 _EVENTS_AT_ONCE = 128
 _NEEDS_NO_CARET = re.compile(r"st|nd|rd|th|[\[(].*|[\W_]*|[.,]\d\d")
 _SPACE_AROUND_BREAKS = re.compile(r" ?\n[ \n]*")
@@ -49,15 +50,22 @@ class InlineWriter:
         marks[in_marker] &= ~_RAISED_MARK
         # By event: the link that its piece is in, and below that the piece's marks.
         self._states = (document.nearest(tagged("a")) << _MARK_BITS | marks)[document.owner]
+        # A range in which this count does not rise has no markup and needs no spaces added.
+        self._changes = np.cumsum((self._states | self._gaps) > 0)
 
     def write(self, start: int, end: int) -> str:
         """The text of a range, in lines where it has line breaks."""
-        if end - start == 1 and not self._states[start]:
-            return escape_inline(self._visible(self._pieces[start:end]).strip(), self._checkpoint)
+        if not self._states.item(start) and self._changes.item(end - 1) == self._changes.item(start):
+            text = "".join(self._pieces[start:end]).strip()
+            if end - start == 1 or (len(text) < _MAX_QUICK_TEXT and "^" not in text):
+                return escape_inline(self._visible([text]).strip(), self._checkpoint)
         parts: list[str] = []
         markup: list[str] = []
         for link, group in groupby(self._runs(start, end), lambda run: run[0] >> _MARK_BITS):
             linked = list(group)
+            if len(linked) == 1 and not linked[0][0]:
+                parts.append(linked[0][1])
+                continue
             is_short = link and sum(len(text) for _, text in linked) < _MAX_LINK_TEXT
             address = self._address(link) if is_short else ""
             inner: list[str] = []

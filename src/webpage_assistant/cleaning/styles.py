@@ -33,7 +33,7 @@ _Effects = dict[str, bool]
 def declared_effects(declarations: str) -> _Effects:
     """What a declaration block does: `undisplayed`, `concealed`, `invisible`, `sizeless` or `struck`."""
     text = declarations[:_MAX_RULE_CHARACTERS].lower()
-    if not _CSS_TELLING.search(text) and "background" not in text:
+    if "background" not in text and not _CSS_TELLING.search(text):
         return {}
     style = {}
     for part in text.replace("!important", "").split(";"):
