@@ -2,8 +2,10 @@ PYTHON ?= $(shell for p in python3 python3.12 python3.11; do \
 	$$p -c 'import sys; sys.exit(sys.version_info[:2] not in ((3, 11), (3, 12)))' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
 READY := .venv/installed
+PEERS := .work/peers
+DATA = $(or $(CORPUS),$(error Give the folder of the data as CORPUS=FOLDER; see docs/benchmarks.md))
 
-.PHONY: demo test lint test-replicas build benchmark lock
+.PHONY: demo test lint test-replicas build benchmark benchmark-cleaning train lock
 
 demo: $(READY)
 	@$(BIN)/python -m examples.demo $(if $(ONCE),--once)
@@ -24,8 +26,21 @@ build: $(READY)
 	$(BIN)/python -m docs.valve_table
 
 benchmark: $(READY)
-	@test -n "$(CORPUS)" || { echo "Give the data's folder: make benchmark CORPUS=FOLDER (see docs/benchmarks.md)"; exit 1; }
-	$(BIN)/python -m benchmarks $(CORPUS) $(ONLY)
+	$(BIN)/python -m benchmarks $(DATA) $(ONLY)
+
+benchmark-cleaning: $(PEERS)/installed
+	$(PEERS)/bin/python -m benchmarks.cleaning $(DATA) --readability-python .work/readability/bin/python
+
+train: $(PEERS)/installed
+	$(PEERS)/bin/python -m training.train $(DATA)
+
+# rs-trafilatura needs Python 3.12, and readability-lxml would replace chardet.
+$(PEERS)/installed: $(READY)
+	$(BIN)/uv venv --quiet --clear --python 3.12 $(PEERS)
+	$(BIN)/uv pip install --quiet --python $(PEERS) --constraint requirements.lock --editable . --group train --group peers
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .work/readability
+	$(BIN)/uv pip install --quiet --python .work/readability readability-lxml==0.9
+	@touch $@
 
 lock:
 	$(BIN)/uv pip compile --quiet pyproject.toml --group dev --universal --python-version 3.11 \
