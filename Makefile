@@ -37,7 +37,7 @@ train: $(PEERS)/installed
 # rs-trafilatura needs Python 3.12, and readability-lxml would replace chardet.
 $(PEERS)/installed: $(READY)
 	$(BIN)/uv venv --quiet --clear --python 3.12 $(PEERS)
-	$(BIN)/uv pip install --quiet --python $(PEERS) --constraint requirements.lock --editable . --group train --group peers
+	$(BIN)/uv pip install --quiet --python $(PEERS) --editable . --group train --group peers
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .work/readability
 	$(BIN)/uv pip install --quiet --python .work/readability readability-lxml==0.9
 	@touch $@

@@ -42,12 +42,11 @@ class Chat:
     def user_valve(self, name: str, default: bool) -> bool:
         return bool(getattr(self.user.get("valves"), name, default))
 
-    async def emit(self, kind: str, data: Json) -> None:
-        if self.send_event and self.host_runs_tools:
-            await self.send_event({"type": kind, "data": data})
-
     async def show_status(self, description: str, *, done: bool = True, **stored: object) -> None:
-        await self.emit("status", {"description": description, "done": done, **stored})
+        if self.send_event and self.host_runs_tools:
+            await self.send_event(
+                {"type": "status", "data": {"description": description, "done": done, **stored}}
+            )
 
     async def confirm(self, card: dict[str, str]) -> bool | None:
         """None where nobody could answer: the host then returns an error object, which is truthy."""

@@ -13,7 +13,7 @@ from webpage_assistant.host.attachments import is_web_item
 from webpage_assistant.host.chat import Chat
 from webpage_assistant.host.conversation import SOURCE_LINK_FIELD
 from webpage_assistant.host.messages import text_of, tool_results
-from webpage_assistant.host.openwebui import Json, sources_of_tool_result
+from webpage_assistant.host.openwebui import Json, add_sources, sources_of_tool_result
 from webpage_assistant.links.address import page_key
 
 STAND_IN_TAG = re.compile(r'<source id="\d+"></source>\n?')
@@ -71,8 +71,8 @@ class Citations:
         return events
 
     async def emit(self, *, host_sent_its_own: bool = True) -> None:
-        for event in self.take_events(host_sent_its_own=host_sent_its_own):
-            await self._chat.emit("source", event)
+        if self._unsent and self._chat.host_runs_tools:
+            await add_sources(self._chat.metadata, self.take_events(host_sent_its_own=host_sent_its_own))
 
     def _tool_markers(self, tool_rounds: list[Json]) -> list[Json]:
         markers = []

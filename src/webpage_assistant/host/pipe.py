@@ -79,7 +79,7 @@ class Pipe:
 async def _answer_with_pages(chat: Chat, body: Json, turn: Turn) -> Any:
     withhold_tools(body, chat.metadata, ["search_web"])
     await turn.prepare(body)
-    # The host writes each source to its database; the model need not wait for that.
+    # The sources go to the database; the model need not wait for that.
     emitting = asyncio.ensure_future(turn.citations.emit(host_sent_its_own=bool(body.get("stream"))))
     try:
         return await call_and_relay(chat, body, turn.editor)
