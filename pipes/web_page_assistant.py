@@ -471,11 +471,29 @@ async def may_read_pages(user: Json) -> bool:
 async def stored_branch(chat_id: str, message_id: str) -> list[Json]:
 	"""The stored messages from the start of the chat to `message_id`. None for an unsaved chat."""
 	from open_webui.models.chats import Chats
+	from open_webui.utils.chat_id import is_saved_chat_id
 	from open_webui.utils.misc import get_message_list
 
-	if not chat_id or chat_id.startswith(("temporary:", "local:", "channel:")):
+	if not is_saved_chat_id(chat_id):
 		return []
 	return list(get_message_list(await Chats.get_messages_map_by_chat_id(chat_id) or {}, message_id))
+
+
+async def add_sources(metadata: Json, sources: list[Json]) -> None:
+	"""Does what a `source` event for each would, but rewrites the stored chat once instead of each time."""
+	from open_webui.models.chats import Chats
+	from open_webui.socket.main import get_event_emitter
+	from open_webui.utils.chat_id import is_saved_chat_id
+
+	send = await get_event_emitter(metadata, update_db=False)
+	for source in sources:
+		await send({"type": "source", "data": source})
+	message = metadata["chat_id"], metadata["message_id"]
+	if is_saved_chat_id(metadata["chat_id"]):
+		stored = await Chats.get_message_metadata(*message, "sources") or []
+		await Chats.upsert_message_to_chat_by_id_and_message_id(
+			*message, {"sources": stored + sources}, touch=False
+		)
 
 
 async def was_started_by_a_model(chat_id: str) -> bool:
@@ -4822,12 +4840,11 @@ class Chat:
 	def user_valve(self, name: str, default: bool) -> bool:
 		return bool(getattr(self.user.get("valves"), name, default))
 
-	async def emit(self, kind: str, data: Json) -> None:
-		if self.send_event and self.host_runs_tools:
-			await self.send_event({"type": kind, "data": data})
-
 	async def show_status(self, description: str, *, done: bool = True, **stored: object) -> None:
-		await self.emit("status", {"description": description, "done": done, **stored})
+		if self.send_event and self.host_runs_tools:
+			await self.send_event(
+				{"type": "status", "data": {"description": description, "done": done, **stored}}
+			)
 
 	async def confirm(self, card: dict[str, str]) -> bool | None:
 		"""None where nobody could answer: the host then returns an error object, which is truthy."""
@@ -7640,8 +7657,8 @@ class Citations:
 		return events
 
 	async def emit(self, *, host_sent_its_own: bool = True) -> None:
-		for event in self.take_events(host_sent_its_own=host_sent_its_own):
-			await self._chat.emit("source", event)
+		if self._unsent and self._chat.host_runs_tools:
+			await add_sources(self._chat.metadata, self.take_events(host_sent_its_own=host_sent_its_own))
 
 	def _tool_markers(self, tool_rounds: list[Json]) -> list[Json]:
 		markers = []
@@ -8211,7 +8228,7 @@ class Pipe:
 async def _answer_with_pages(chat: Chat, body: Json, turn: Turn) -> Any:
 	withhold_tools(body, chat.metadata, ["search_web"])
 	await turn.prepare(body)
-	# The host writes each source to its database; the model need not wait for that.
+	# The sources go to the database; the model need not wait for that.
 	emitting = asyncio.ensure_future(turn.citations.emit(host_sent_its_own=bool(body.get("stream"))))
 	try:
 		return await call_and_relay(chat, body, turn.editor)
