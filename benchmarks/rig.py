@@ -125,7 +125,8 @@ async def client_of(host: Workbench) -> AsyncIterator[Client]:
         aiohttp.ClientSession(
             host.url,
             headers={"Authorization": f"Bearer {host.admin.token}"},
-            connector=aiohttp.TCPConnector(limit=0),
+            # The host closes an idle connection after 5 seconds, which could cross with its reuse.
+            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=2),
             read_bufsize=1 << 24,
         ) as session,
         session.ws_connect("/ws/socket.io/?EIO=4&transport=websocket", max_msg_size=0) as socket,

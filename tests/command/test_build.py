@@ -40,6 +40,7 @@ def test_a_plugin_is_one_class_that_needs_only_what_the_host_ships(plugin):
     source = plugin.source()
     tree = ast.parse(source)
     assert source.startswith('"""\n')
+    assert source.isascii()
     assert "requirements:" not in ast.get_docstring(tree)
     assert {node.name for node in tree.body if isinstance(node, ast.ClassDef)} & {"Pipe", "Filter"} == {
         plugin.kind.title()
@@ -54,7 +55,7 @@ def test_escaping_changes_no_string_but_patterns():
     for path in (ROOT / "src").rglob("*.py"):
         source = path.read_text()
         module = import_module(".".join(path.relative_to(ROOT / "src").with_suffix("").parts))
-        escaped = source.encode("latin-1", "backslashreplace").decode("latin-1")
+        escaped = source.encode("ascii", "backslashreplace").decode()
         for before, after in zip(ast.parse(source).body, ast.parse(escaped).body, strict=True):
             if ast.dump(before) != ast.dump(after):
                 value = getattr(module, before.targets[0].id)

@@ -71,7 +71,7 @@ def _cell_icon_label(document: Document, cell: int) -> str:
 
 
 def _formula_sources(document: Document, formulas: Flags, unseen: Flags) -> dict[int, str]:
-    """TeX in place of MathML, whose bare text would turn x² into x2."""
+    """TeX in place of MathML, whose bare text would turn x squared into x2."""
     words: dict[int, str] = {}
     formulas = formulas & ~document.within(formulas)[document.parent]
     around = document.nearest(formulas)

@@ -63,13 +63,16 @@ def flatten(entry: str, source_of: Callable[[str], str] = package_source) -> str
 
     add(entry, ())
     source = "\n\n\n".join([_import_lines(imports), *sections.values()]) + "\n"
-    return _with_wide_characters_escaped(_indented_with_tabs(source))
+    return _escaped_to_ascii(_indented_with_tabs(source))
 
 
-def _with_wide_characters_escaped(source: str) -> str:
-    """The host holds copies of the source for every chat in progress, and one wide character makes Python
-    store each in up to four bytes a character. Our raw strings are patterns, which read escapes too."""
-    return source.encode("latin-1", "backslashreplace").decode("latin-1")
+def _escaped_to_ascii(source: str) -> str:
+    """The host decodes the source several times for every chat. With anything but ASCII in it, Python
+    shrinks each copy, and the sliver cut off keeps the freed copy's memory from being used for the next.
+
+    Our raw strings are patterns, which read escapes too.
+    """
+    return source.encode("ascii", "backslashreplace").decode()
 
 
 def _indented_with_tabs(source: str) -> str:

@@ -11,7 +11,7 @@ from webpage_assistant.results import Page
 from webpage_assistant.threads import THREAD_NAME
 
 _Product = TypeVar("_Product")
-# Even an idle pause costs 80 µs, which at every checkpoint would double the time of cleaning.
+# Even an idle pause costs 0.08 ms, which at every checkpoint would double the time of cleaning.
 _IDLE_PAUSE_SECONDS = 0.00015
 _SECONDS_BETWEEN_IDLE_PAUSES = 0.001
 _IDLE_THREAD_SECONDS = 1
