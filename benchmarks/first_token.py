@@ -54,10 +54,7 @@ async def stock_milliseconds(client: Client, send: Send, profile: str, links: li
 def idle_profile(host: Workbench, kind: str) -> str:
     size = next((ROOT / plugin.path).stat().st_size for plugin in PLUGINS if plugin.kind == kind)
     content = IDLE_PLUGINS[kind] + IDLE_VALVES + "# ..\n" * (size // 5)
-    host.admin.call(
-        "/api/v1/functions/create", {"id": f"idle_{kind}", "name": kind, "meta": {}, "content": content}
-    )
-    host.admin.call(f"/api/v1/functions/id/idle_{kind}/toggle", {})
+    host.add_function(f"idle_{kind}", content)
     if kind == "filter":
         return host.profile("stock", meta={"filterIds": ["idle_filter"]})
     return host.profile("stock", back_end="idle_pipe")

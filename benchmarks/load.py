@@ -77,6 +77,10 @@ def name_the_sources(prompt: Prompt) -> Reply:
     return Reply([json.dumps(re.findall(r'<source id="\d+" name="[^"]*" url="([^"]*)">', prompt.text))])
 
 
+def kinds_of_chat(kinds: list[str], chat: int) -> list[str]:
+    return kinds[chat * LINKS : (chat + 1) * LINKS]
+
+
 @dataclass
 class Run:
     host: Workbench
@@ -121,7 +125,7 @@ class Run:
         await self.stalls()
         chats = [
             asyncio.create_task(
-                self.right_links(n, kinds[n * LINKS : (n + 1) * LINKS])
+                self.right_links(n, kinds_of_chat(kinds, n))
                 if kinds
                 else self.client.whole_answer(self.profiles[2], "Hello")
             )
@@ -147,13 +151,13 @@ class Run:
     async def endurance(self) -> list[list[str]]:
         rows, started = [], time.perf_counter()
         for thousand in range(1, 11):
+            kinds = ["page"] * 1000
+            # At a different place each time, so that both plugins meet them.
+            kinds[thousand * LINKS], kinds[500 + thousand * LINKS] = "huge", "bomb"
             right = 0
-            for batch in range(20):
-                right += sum(
-                    await asyncio.gather(
-                        *(self.right_links(batch * 10 + n, ["page"] * LINKS) for n in range(10))
-                    )
-                )
+            for first in range(0, 200, 10):
+                chats = (self.right_links(n, kinds_of_chat(kinds, n)) for n in range(first, first + 10))
+                right += sum(await asyncio.gather(*chats))
             self.host.model.prompts.clear()
             sockets = len(self.server.net_connections())
             rows.append(
@@ -169,10 +173,7 @@ class Run:
 
 
 async def measure(host: Workbench, site: UnevenSite) -> None:
-    host.admin.call(
-        "/api/v1/functions/create", {"id": "stall_probe", "name": "Probe", "meta": {}, "content": STALL_PROBE}
-    )
-    host.admin.call("/api/v1/functions/id/stall_probe/toggle", {})
+    host.add_function("stall_probe", STALL_PROBE)
     host.model.respond = name_the_sources
     async with client_of(host) as client:
         run = Run(host, client, site, [host.profile(name) for name in ("pipe", "filter", "stock")])
@@ -192,7 +193,7 @@ async def measure(host: Workbench, site: UnevenSite) -> None:
             rows,
         )
         table(
-            "10,000 reads",
+            "10,000 reads, with a 10 MB page and a gzip bomb in each thousand",
             ["Reads", "Right", "Memory above idle", "Open sockets", "Time"],
             await run.endurance(),
         )

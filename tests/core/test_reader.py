@@ -2,6 +2,7 @@ import asyncio
 import gc
 import json
 import logging
+import platform
 import threading
 
 import psutil
@@ -15,7 +16,7 @@ from tests.support.site import article, eventually
 from webpage_assistant import Page, Reader, Settings
 from webpage_assistant.cache import BoundedCache
 from webpage_assistant.fetching import slots
-from webpage_assistant.reading import trace
+from webpage_assistant.reading import heaps, trace
 from webpage_assistant.reading.shared import SharedReads
 from webpage_assistant.reading.workers import Workers
 
@@ -141,6 +142,21 @@ async def test_heavy_work_holds_up_no_light_work_and_stops_when_abandoned():
     assert await workers.run(lambda _: "done", heavy=False) == "done"
     heavy.cancel()
     await eventually(ended.is_set)
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc is asked to give memory back")
+async def test_memory_that_heavy_work_has_freed_goes_back_to_the_system(monkeypatch):
+    monkeypatch.setattr(heaps, "TRIM_DELAY_SECONDS", 0.1)
+    resident = []
+
+    def leave_holes(_):
+        pieces = [b"x" * 50_000 for _ in range(4000)]
+        resident.append(psutil.Process().memory_info().rss)
+        return pieces[::100] + pieces[-1:]
+
+    kept = await Workers().run(leave_holes, heavy=True)
+    await eventually(lambda: psutil.Process().memory_info().rss < resident[0] - 150_000_000)
+    assert len(kept) == 41
 
 
 async def test_reads_to_one_host_queue_and_too_many_are_refused(site, monkeypatch):

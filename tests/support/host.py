@@ -28,7 +28,11 @@ def three_back_ends(url):
         "OPENAI_API_BASE_URLS": f"{url}/v1;{url}/responses/v1",
         "OPENAI_API_KEYS": "unused;unused",
         **dict.fromkeys(
-            ("ENABLE_CHANNELS", "ENABLE_WEB_SEARCH", "ENABLE_SUBAGENTS", "ENABLE_AUTOMATIONS"), "true"
+            (
+                f"ENABLE_{name}"
+                for name in ("CHANNELS", "WEB_SEARCH", "SUBAGENTS", "AUTOMATIONS", "TOOL_PERMISSIONS")
+            ),
+            "true",
         ),
     }
 
@@ -41,14 +45,7 @@ class Workbench:
 
     def install_plugin_files(self):
         for plugin in PLUGINS:
-            form = {
-                "id": plugin.id,
-                "name": plugin.name,
-                "meta": {},
-                "content": (ROOT / plugin.path).read_text(),
-            }
-            self.admin.call("/api/v1/functions/create", form)
-            self.admin.call(f"/api/v1/functions/id/{plugin.id}/toggle", {})
+            self.add_function(plugin.id, (ROOT / plugin.path).read_text(), plugin.name)
         connections = self.admin.call("/openai/config") | {
             "OPENAI_API_CONFIGS": {"1": {"api_type": "responses"}}
         }
@@ -56,6 +53,11 @@ class Workbench:
         self.import_models(
             [{"id": name, "name": name, "access_grants": EVERYONE} for name in (*BACK_ENDS, PIPE_ID)]
         )
+
+    def add_function(self, function_id, content, name="Probe"):
+        form = {"id": function_id, "name": name, "meta": {}, "content": content}
+        self.admin.call("/api/v1/functions/create", form)
+        self.admin.call(f"/api/v1/functions/id/{function_id}/toggle", {})
 
     def import_models(self, models):
         self.admin.call("/api/v1/models/import", {"models": models})
@@ -224,6 +226,15 @@ class SavedChat:
             return None
 
         return Answer(await eventually(finished, seconds=60))
+
+    async def approve_tool_calls(self):
+        """Approves one call after another, until the answer is complete."""
+        while waiting := [
+            item for item in (await self.answer()).message["output"] if item.get("status") == "pending"
+        ]:
+            decision = {"call_id": waiting[0]["call_id"], "action": "approve"}
+            self.api.call(f"/api/v1/chats/{self.id}/messages/{self.last_id}/resolve", decision)
+        return await self.answer()
 
     async def send(self, text, files=(), **extra):
         self.start(text, files, **extra)

@@ -47,8 +47,9 @@ def examine(
 
     `checkpoint` is called often, and may raise to cancel. `scorer` replaces the shipped one.
     """
-    text = html.removeprefix("\ufeff") if isinstance(html, str) else decode_text(html, charset)
-    document = parse_document(text, checkpoint)
+    document = parse_document(
+        html.removeprefix("\ufeff") if isinstance(html, str) else decode_text(html, charset), checkpoint
+    )
     metadata = read_metadata(document)
     blocks = split_blocks(document)
     evidence = gather_evidence(blocks, metadata)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from webpage_assistant.excerpting.outline import Outline, heading_above, outline_of, plain_heading
-from webpage_assistant.excerpting.tokens import BYTES_PER_TOKEN, estimate_tokens
+from webpage_assistant.excerpting.tokens import BYTES_PER_TOKEN, estimate_tokens_of_all
 from webpage_assistant.results import Page
 
 SMALLEST_EXCERPT = 100
@@ -145,7 +145,7 @@ def _truncation_line(
     page: Page, outline: Outline, unread: list[int], onward: Onward | None, space: int
 ) -> str:
     passages = [outline.passages[index] for index in unread]
-    tokens = estimate_tokens("".join(outline.text[passage.start : passage.end] for passage in passages))
+    tokens = estimate_tokens_of_all(outline.text[passage.start : passage.end] for passage in passages)
     names = list(dict.fromkeys(h.text for p in passages for h in p.headings if h.start >= p.start))
     way = f"To see more, ask about {'one of those headings' if names else 'a particular point'}."
     if onward:

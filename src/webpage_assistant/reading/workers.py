@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from webpage_assistant.cleaning.pacing import Checkpoint
+from webpage_assistant.reading.heaps import HeapTrimmer
 from webpage_assistant.results import Page
 from webpage_assistant.threads import THREAD_NAME
 
@@ -55,6 +56,7 @@ class Workers:
     def __init__(self) -> None:
         self._light_lane = _Lane()
         self._heavy_lane = _Lane()
+        self._heaps = HeapTrimmer()
 
     async def run(self, work: Callable[[Checkpoint], _Product], *, heavy: bool) -> _Product:
         abandoned = False
@@ -74,6 +76,7 @@ class Workers:
             return await (self._heavy_lane if heavy else self._light_lane).run(lambda: work(checkpoint))
         finally:
             abandoned = True
+            self._heaps.note_job(heavy=heavy)
 
 
 def is_heavy_page(page: Page) -> bool:
