@@ -44,9 +44,14 @@ def test_an_unusable_model_gets_a_clear_message(host, user, site):
     assert (site.hits, host.prompts) == ([], [])
 
 
-def test_the_pipe_hands_a_profiles_window_to_ollama(host, user):
-    ask(user, host.profile("pipe", back_end="stand-in-ollama", params={"num_ctx": 9000}), "Hello")
-    assert host.prompt.body["options"]["num_ctx"] == 9000
+def test_ollama_gets_a_profiles_parameters_as_it_does_without_the_pipe(host, user):
+    params = {"num_ctx": 9000, "num_gpu": 3, "max_tokens": 70, "stop": ["END"], "think": False}
+    params |= {"keep_alive": "9m", "custom_params": {"typical_p": "0.5"}}
+    for set_up in ("stock", "pipe"):
+        ask(user, host.profile(set_up, back_end="stand-in-ollama", params=params), "Hello")
+    without_pipe, with_pipe = (prompt.body for prompt in host.prompts)
+    assert (with_pipe["options"]["num_gpu"], with_pipe["think"]) == (3, False)
+    assert with_pipe == without_pipe
 
 
 async def assert_links_are_left_alone(host, user, site, profile):

@@ -21,7 +21,19 @@ from webpage_assistant.host.turn import Turn
 from webpage_assistant.host.valves import PIPE_ID, PipeUserValves, PipeValves
 from webpage_assistant.reading.shared import SharedReads
 
-_OLLAMA_OPTIONS = ("num_ctx", "temperature", "top_p", "top_k", "min_p", "seed", "repeat_penalty")
+_REQUEST_FIELDS = frozenset(
+    {
+        "model",
+        "messages",
+        "metadata",
+        "options",
+        "stream",
+        "stream_options",
+        "tools",
+        "tool_choice",
+        "response_format",
+    }
+)
 _WHERE_TO_SET_MODEL = (
     "An admin can choose one under Admin Panel → Functions → Web Page Assistant → Valves → Model."
 )
@@ -104,9 +116,8 @@ def _addressed_to(model: Json, body: Json, metadata: Json) -> Json:
     body = {**body, "model": model["id"], "messages": list(body["messages"]), "metadata": metadata}
     if model.get("owned_by") == "ollama":
         # The host laid the profile's parameters out for OpenAI, and would drop them on the way to Ollama.
-        body["options"] = {name: body[name] for name in _OLLAMA_OPTIONS if name in body} | (
-            body.get("options") or {}
-        )
+        parameters = {name: value for name, value in body.items() if name not in _REQUEST_FIELDS}
+        body["options"] = parameters | (body.get("options") or {})
     return body
 
 
