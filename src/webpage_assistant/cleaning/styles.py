@@ -19,6 +19,7 @@ _CSS_TELLING = re.compile(
 _CSS_MAY_CONCEAL = re.compile(r"opacity|\d{3}|clip|hidden|scale\(0|transparent|background")
 _CSS_ZERO = re.compile(r"(?:0*\.?0+|0?\.\d+px|1px|0?\.0\d*r?em)(?:[a-z]+|%)?(?:/.*)?")
 _CSS_FAR_AWAY = re.compile(r"(?:-\d{4,9}|-[5-9]\d\d|-\d{3}(?=r?em|v[wh])|9999\d{0,5})(?:px|r?em|pt|v[wh])")
+_CSS_NO_COLOUR = ("", "inherit", "initial", "unset", "revert", "revert-layer")
 _CSS_CLIPPED_AWAY = ("rect(0", "rect(1px", "inset(50%)", "inset(100%)")
 _CSS_MEDIA_WIDTH = re.compile(r"(min-width:|max-width:|width[<>]=?)(\d{1,5})[\d.]*(r?em)?")
 # Tags, classes and ids, joined as descendants or children. Other selectors are not applied.
@@ -72,7 +73,7 @@ def _is_concealed(style: dict[str, str]) -> bool:
         elif name == "color":
             is_clear = value == "transparent" and not any("background" in other for other in style)
             blends_in = value == style.get("background-color", style.get("background"))
-            found = (blends_in and value[:1] not in "i") or is_clear
+            found = (blends_in and value not in _CSS_NO_COLOUR) or is_clear
         else:
             found = name in ("clip", "clip-path") and value.startswith(_CSS_CLIPPED_AWAY)
         if found:
