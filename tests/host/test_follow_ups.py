@@ -4,6 +4,20 @@ from tests.support.host import ROOT, SavedChat, ask, attachment
 from tests.support.site import article, eventually, long_article
 from webpage_assistant.command.artifacts import PLUGINS
 
+# Runs inside the host, where it pauses the cycle collector or counts the pages that hold a word.
+PAGE_COUNTER = """
+import gc
+
+class Pipe:
+    async def pipe(self, body):
+        word = body["messages"][-1]["content"]
+        if word == "pause":
+            return str(gc.disable())
+        pages = [thing for thing in gc.get_objects() if type(thing).__name__ == "Page"]
+        gc.enable()
+        return str(sum(word in getattr(page, "markdown", "") for page in pages))
+"""
+
 
 def replace_plugins(host):
     """Loads new instances, with empty caches, as an upgrade or a restart does."""
@@ -85,3 +99,18 @@ async def test_replacing_the_plugins_leaks_no_socket_or_thread(host, user, site)
     assert len(site.hits) == 12
     await eventually(lambda: server.num_threads() < threads[0] + 4)
     assert not [connection for connection in server.net_connections() if connection.raddr[1:] == (site.port,)]
+
+
+async def test_a_finished_answer_leaves_its_pages_to_the_cache_alone(host, user, site):
+    host.add_function("page_counter", PAGE_COUNTER)
+    links = [
+        site.serve("/cached", article("Ferry", "Counted.")),
+        site.serve("/unstored", article("Ferry", "Counted."), headers={"Cache-Control": "no-store"}),
+    ]
+    profiles = [host.profile("pipe"), host.profile("filter")]
+    ask(host.admin, "page_counter", "pause")
+    for profile in profiles:
+        ask(user, profile, " ".join(links))
+        assert list((await SavedChat(user, profile).send(" ".join(links))).chips) == [1, 2]
+    assert ask(host.admin, "page_counter", "Counted.") == "2"
+    host.admin.call("/api/v1/functions/id/page_counter/toggle", {})

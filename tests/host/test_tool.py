@@ -106,3 +106,34 @@ async def test_a_model_that_obeys_a_page_reaches_nothing_else(host, user, site, 
         assert ["not found" in reply for reply in replies[4:]] == [True] * 4
         assert ("search_web" in host.prompt.tools) == (set_up == "filter")
     assert (site.targets, other_site.connections) == (["/book"], 0)
+
+
+async def test_an_approved_call_is_read_cited_and_noted_once(host, user, site, book):
+    gone, ferry = f"{site.url}/gone", site.serve("/ferry", article("Ferry", "It is blue."))
+    host.model.respond = calling([read_page(book, focus="keeper"), read_page(gone)], [read_page(ferry)])
+    chat = SavedChat(user, host.profile("filter", mode="on_demand"))
+    await chat.send(f"Who? {ferry} {book} {gone}", params={"tool_approval_mode": "ask"})
+    assert site.hits == []
+    answer = await chat.approve_tool_calls()
+    assert site.targets == ["/book", "/gone", "/ferry"]
+    for texts in (host.prompt.sources, answer.chips):
+        assert (list(texts), "Wilhelmina" in texts[1], "blue" in texts[2]) == ([1, 2], True, True)
+    assert answer.text.count("Page does not exist") == 1
+
+
+async def test_only_the_filter_offers_the_tool_where_calls_await_approval(host, user, book, set_up):
+    await SavedChat(user, host.profile(set_up)).send(book, params={"tool_approval_mode": "ask"})
+    is_offered = set_up == "filter"
+    assert ("read_web_page" in host.prompt.tools, "read_web_page" in host.prompt.text) == (is_offered,) * 2
+
+
+async def test_pages_and_numbers_outlast_the_approval_of_another_tool(host, user, site, set_up):
+    gone, ferry = f"{site.url}/gone", site.serve("/ferry", article("Ferry", "It is blue."))
+    host.model.respond = calling([("query_knowledge_files", {"query": "winter"})])
+    meta = {"knowledge": [knowledge_base(host.admin, "Winter is cold.")]}
+    chat = SavedChat(user, host.profile(set_up, meta=meta))
+    await chat.send(f"Colour? {ferry} {gone}", params={"tool_approval_mode": "ask"})
+    answer = await chat.approve_tool_calls()
+    assert ("Winter" in tool_replies(host.prompt)[0], "blue" in host.prompt.sources[1]) == (True, True)
+    assert (answer.chips[1].count("It is blue."), "Winter" in answer.chips[2]) == (1, True)
+    assert (answer.text.count("Page does not exist"), sorted(site.targets)) == (1, ["/ferry", "/gone"])

@@ -31,6 +31,14 @@ class Chat:
         return bool(self.metadata.get("chat_id") and self.metadata.get("message_id"))
 
     @property
+    def calls_tools_natively(self) -> bool:
+        return self.host_runs_tools and self._parameter("function_calling") != "legacy"
+
+    @property
+    def tool_calls_await_approval(self) -> bool:
+        return self._parameter("tool_approval_mode") == "ask"
+
+    @property
     def has_browser(self) -> bool:
         return self.host_runs_tools and bool(self.metadata.get("session_id")) and not self.is_channel
 
@@ -38,6 +46,9 @@ class Chat:
     def shows_citations(self) -> bool:
         capabilities = ((self.profile.get("info") or {}).get("meta") or {}).get("capabilities") or {}
         return capabilities.get("citations") is not False
+
+    def _parameter(self, name: str) -> object:
+        return (self.metadata.get("params") or {}).get(name)
 
     def user_valve(self, name: str, default: bool) -> bool:
         return bool(getattr(self.user.get("valves"), name, default))

@@ -77,14 +77,19 @@ class Citations:
     def _tool_markers(self, tool_rounds: list[Json]) -> list[Json]:
         markers = []
         for name, arguments, result in tool_results(tool_rounds):
-            if name == TOOL_NAME and (source := source_in_block(text_of(result))):
-                markers.append(
-                    _stand_in(self._attached_ids.get(page_key(str(arguments.get("url"))), source.url))
-                )
+            if read := page_in_reply(name, arguments, result):
+                source, link_key = read
+                markers.append(_stand_in(self._attached_ids.get(link_key, source.url)))
             elif self._chat.shows_citations:
                 entries = sources_of_tool_result(name, arguments, text_of(result))
                 markers += [{**entry, "document": [""] * len(entry.get("document", []))} for entry in entries]
         return markers
+
+
+def page_in_reply(tool: str, arguments: Json, reply: Json) -> tuple[Source, str] | None:
+    """The source and the key of its link, if this is a reply in which our tool gave a page."""
+    source = source_in_block(text_of(reply)) if tool == TOOL_NAME else None
+    return (source, page_key(str(arguments.get("url")))) if source else None
 
 
 def _source_ids(entries: list[Json]) -> list[str]:

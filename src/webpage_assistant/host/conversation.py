@@ -49,6 +49,11 @@ class ChatLinks:
     continued: Json = field(default_factory=dict)
 
     @property
+    def failed_in_continued(self) -> list[Link]:
+        unread = _unread_in(self.continued)
+        return [link for link in self.new + self.earlier if unread and shown_address(link.address) in unread]
+
+    @property
     def are_in_play(self) -> bool:
         """A declined link counts, because the host's own tools could otherwise open it."""
         declined = REASON_LABELS[Reason.NOT_ALLOWED]
@@ -134,11 +139,17 @@ def _note_outcomes(answer: Json, links: dict[str, Link]) -> None:
         for metadata in source.get("metadata") or []:
             if link := links.get((metadata or {}).get(SOURCE_LINK_FIELD, "")):
                 link.was_read = link.has_source = True
+    unread = _unread_in(answer)
+    for link in links.values() if unread else ():
+        link.failed_as = unread.get(shown_address(link.address), link.failed_as)
+
+
+def _unread_in(answer: Json) -> dict[str, str]:
+    """The label of each address that an answer could not read."""
     unread = unread_in_note(text_of(answer))
     for status in answer.get("statusHistory") or []:
         unread |= status.get(STATUS_UNREAD_FIELD) or {}
-    for link in links.values() if unread else ():
-        link.failed_as = unread.get(shown_address(link.address), link.failed_as)
+    return unread
 
 
 def _attached_links(message: Json) -> list[Link]:

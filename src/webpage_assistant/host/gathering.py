@@ -29,6 +29,10 @@ class Gatherer:
         self._to_report: list[str] = []
         self._surplus: list[Failure] = []
         self._opened_on_demand = 0
+        # One task serves all rounds of an answer. The host's request then lingers in a reference cycle, and
+        # would keep whole pages until the next full collection, a hundred chats later.
+        if answering := asyncio.current_task():
+            answering.add_done_callback(lambda _: self.results.clear())
 
     @property
     def failures(self) -> list[Failure]:
@@ -40,7 +44,7 @@ class Gatherer:
         """Reads the new links, and brings back earlier pages while slots remain. Returns one link a page."""
         refusals = self._reader.screen([link.address for link in links.new])
         slots = self._max_links - (len(links.new) - len(refusals))
-        refusals |= {link.address: _failed_before(link) for link in links.new if link.failed_as}
+        refusals |= {link.address: self._failed_before(link) for link in links.new if link.failed_as}
         self._surplus = [self._reader.over_limit(address) for address in links.surplus]
         known = (link for link in links.earlier if link.was_read and not link.failed_as)
         earlier: list[Link] = []
@@ -59,6 +63,23 @@ class Gatherer:
             if isinstance(result := self.results[link.key], Page):
                 pages.setdefault(page_key(result.url), link)
         return list(pages.values())
+
+    def carry_over(self, failed: list[Link]) -> None:
+        """Links that failed before the answer paused for a tool's approval are still owed their note."""
+        for link in failed:
+            if link.key not in self.results:
+                self.results[link.key] = self._failed_before(link)
+                self._to_report.append(link.key)
+
+    def _failed_before(self, link: Link) -> Failure:
+        """For a continued answer, whose numbers must not shift because a link has come back to life."""
+        known = self._reader.recall(link.address)
+        if isinstance(known, Failure) and known.label == link.failed_as:
+            return known
+        reason = next(
+            (reason for reason, label in REASON_LABELS.items() if label == link.failed_as), Reason.SITE_ERROR
+        )
+        return Failure(without_credentials(link.address), reason, "it was not tried again")
 
     def _recall(self, link: Link) -> bool:
         """Settles an earlier link without a request, if the cache or this profile's rules can."""
@@ -139,11 +160,3 @@ class Gatherer:
         if result.reason == Reason.NOT_ALLOWED and result.detail != _UNANSWERED:
             return result
         return attached_page(link.attachment, result) or result
-
-
-def _failed_before(link: Link) -> Failure:
-    """For a continued answer, whose numbers must not shift because a link has come back to life."""
-    reason = next(
-        (reason for reason, label in REASON_LABELS.items() if label == link.failed_as), Reason.SITE_ERROR
-    )
-    return Failure(without_credentials(link.address), reason, "it was not tried again")

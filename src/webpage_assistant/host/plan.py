@@ -35,14 +35,18 @@ class Plan:
         if self.links.are_in_play:
             reader = Reader(self.settings, network=await host_network(), shared=shared)
             model, budget = answering_model or body["model"], self.settings.max_input_tokens
+            is_pipe = answering_model is not None
+            # The host runs an approved call in a new request, before a Pipe could offer the tool again.
+            would_lose_tool = is_pipe and self.chat.tool_calls_await_approval
             self.turn = Turn(
                 self.chat,
                 self.links,
                 self.settings,
                 Gatherer(self.chat, reader, self.settings),
                 shared.workers,
-                await allowance_for(body, model, budget, covers_prompt=answering_model is not None),
+                await allowance_for(body, model, budget, covers_prompt=is_pipe),
                 on_demand=self.mode == "on_demand",
+                may_have_tool=self.chat.calls_tools_natively and not would_lose_tool,
             )
 
     def mention_unopened_links(self, body: Json) -> None:

@@ -4,11 +4,9 @@ from webpage_assistant.composing.budget import fit_pages
 from webpage_assistant.composing.notes import UNREAD_HEADING, source_list, unread_note
 from webpage_assistant.composing.prompt import (
     READING_RULES,
-    TOOL_NAME,
     Source,
     pages_block,
     source_block,
-    source_in_block,
 )
 from webpage_assistant.excerpting.excerpts import Excerpt, cut_page
 from webpage_assistant.excerpting.tokens import token_counter
@@ -16,7 +14,7 @@ from webpage_assistant.host.allowance import Allowance, trimming_remark
 from webpage_assistant.host.answer import AnswerEditor
 from webpage_assistant.host.attachments import without_attached_text
 from webpage_assistant.host.chat import Chat
-from webpage_assistant.host.citations import STAND_IN_TAG, Citations
+from webpage_assistant.host.citations import STAND_IN_TAG, Citations, page_in_reply
 from webpage_assistant.host.conversation import ChatLinks, Link
 from webpage_assistant.host.gathering import Gatherer
 from webpage_assistant.host.messages import (
@@ -29,7 +27,6 @@ from webpage_assistant.host.messages import (
 )
 from webpage_assistant.host.openwebui import Json
 from webpage_assistant.host.tool import WITHHELD_TOOLS, PageTool, onward_by_tool, withhold_tools
-from webpage_assistant.links.address import page_key
 from webpage_assistant.reading.workers import Workers, is_heavy_page
 from webpage_assistant.results import Failure, Page
 from webpage_assistant.settings import Settings
@@ -46,6 +43,7 @@ class Turn:
         allowance: Allowance,
         *,
         on_demand: bool,
+        may_have_tool: bool,
     ) -> None:
         self._chat = chat
         self._links = links
@@ -54,6 +52,7 @@ class Turn:
         self._workers = workers
         self._allowance = allowance
         self._on_demand = on_demand
+        self._may_have_tool = may_have_tool
         self.citations = Citations(chat, links.continued.get("sources") or [])
         self._tool = PageTool(links, gatherer, self.citations, settings, workers)
         self._user_messages = 0
@@ -67,12 +66,12 @@ class Turn:
         """Edits the request of one round."""
         is_first_round = not self._user_messages
         withhold_tools(body, self._chat.metadata, WITHHELD_TOOLS)
-        may_offer_tool = self._can_run_tools(body) and (
-            self._on_demand or bool(self._chat.metadata.get("tools"))
-        )
+        is_tool_wanted = self._on_demand or bool(self._chat.metadata.get("tools"))
+        may_offer_tool = self._may_have_tool and is_tool_wanted and bool(body.get("stream"))
         if is_first_round:
             self._on_demand &= may_offer_tool
             self._shown = [] if self._on_demand else await self._gatherer.gather(self._links)
+            self._gatherer.carry_over(self._links.failed_in_continued)
 
         await self._clear_messages(body)
         add_instructions(body["messages"], READING_RULES)
@@ -104,10 +103,6 @@ class Turn:
         if self._block and self._edited_message:
             edit_texts(self._edited_message, lambda text: text.replace(self._block, ""))
             self._edited_message = {}
-
-    def _can_run_tools(self, body: Json) -> bool:
-        is_legacy = (self._chat.metadata.get("params") or {}).get("function_calling") == "legacy"
-        return self._chat.host_runs_tools and bool(body.get("stream")) and not is_legacy
 
     def _position_in(self, messages: list[Json]) -> int:
         """Of the message being answered. In later rounds the host may add user messages after it."""
@@ -154,10 +149,9 @@ class Turn:
     def _renumber_earlier_replies(self, history: list[Json]) -> None:
         """The tool's replies stay in the history, so they are sources of this answer too."""
         for name, arguments, reply in tool_results(history):
-            if name == TOOL_NAME and (source := source_in_block(text_of(reply))):
-                number = self.citations.cite(
-                    source, page_key(str(arguments.get("url"))), adds_text=not self._links.continued
-                )
+            if read := page_in_reply(name, arguments, reply):
+                source, link_key = read
+                number = self.citations.cite(source, link_key, adds_text=not self._links.continued)
                 reply["content"] = source_block(number, source)
 
     def _answer_editor(self, body: Json) -> AnswerEditor:
