@@ -1,7 +1,7 @@
 """
 title: Read Linked Web Pages
 description: Lets any assistant read and cite the links in a message.
-version: 0.1.0
+version: 0.1.1
 license: MIT
 required_open_webui_version: 0.12.2
 """
@@ -13,6 +13,7 @@ required_open_webui_version: 0.12.2
 import asyncio
 import base64
 import codecs
+import ctypes
 import errno
 import hashlib
 import io
@@ -417,6 +418,7 @@ _CSS_TELLING = re.compile(
 _CSS_MAY_CONCEAL = re.compile(r"opacity|\d{3}|clip|hidden|scale\(0|transparent|background")
 _CSS_ZERO = re.compile(r"(?:0*\.?0+|0?\.\d+px|1px|0?\.0\d*r?em)(?:[a-z]+|%)?(?:/.*)?")
 _CSS_FAR_AWAY = re.compile(r"(?:-\d{4,9}|-[5-9]\d\d|-\d{3}(?=r?em|v[wh])|9999\d{0,5})(?:px|r?em|pt|v[wh])")
+_CSS_NO_COLOUR = ("", "inherit", "initial", "unset", "revert", "revert-layer")
 _CSS_CLIPPED_AWAY = ("rect(0", "rect(1px", "inset(50%)", "inset(100%)")
 _CSS_MEDIA_WIDTH = re.compile(r"(min-width:|max-width:|width[<>]=?)(\d{1,5})[\d.]*(r?em)?")
 # Tags, classes and ids, joined as descendants or children. Other selectors are not applied.
@@ -470,7 +472,7 @@ def _is_concealed(style: dict[str, str]) -> bool:
 		elif name == "color":
 			is_clear = value == "transparent" and not any("background" in other for other in style)
 			blends_in = value == style.get("background-color", style.get("background"))
-			found = (blends_in and value[:1] not in "i") or is_clear
+			found = (blends_in and value not in _CSS_NO_COLOUR) or is_clear
 		else:
 			found = name in ("clip", "clip-path") and value.startswith(_CSS_CLIPPED_AWAY)
 		if found:
@@ -708,7 +710,7 @@ CONSENT_NAME = re.compile(
 	r"cookie|consent|gdpr|onetrust|didomi|usercentrics|cmplz|cmp(?<![a-z]cmp)-?(?:box|ui)"
 )
 CONSENT_WORDS = re.compile(
-	r"cookie|consent|privacy|partner|tracking|datenschutz|\u043a\u0443\u043a\u0438|çerez|ciastecz|\u30af\u30c3\u30ad\u30fc|\ucfe0\ud0a4|eväste|kakor",
+	r"cookie|consent|privacy|partner|tracking|datenschutz|\u043a\u0443\u043a\u0438|\xe7erez|ciastecz|\u30af\u30c3\u30ad\u30fc|\ucfe0\ud0a4|ev\xe4ste|kakor",
 	re.I,
 )
 AGREEING_WORDS = re.compile(
@@ -755,7 +757,7 @@ CURRENCY_WORD = re.compile(
 PROFILE_ADDRESS = re.compile(r"/(?:u|users?|members?|profiles?|people)[/.?]|memberlist\.php")
 AUTHOR_NAME = re.compile(r"author|user-?name|poster|creator")
 COMMENTS_NAME = re.compile(r"comments")
-LEGAL_LINE = re.compile(r"^(?:©|copyright\W+(?:c\W+)?\d{4})|all rights reserved", re.I)
+LEGAL_LINE = re.compile(r"^(?:\xa9|copyright\W+(?:c\W+)?\d{4})|all rights reserved", re.I)
 
 
 # ==================== webpage_assistant.cleaning.symbols
@@ -819,7 +821,7 @@ def _cell_icon_label(document: Document, cell: int) -> str:
 
 
 def _formula_sources(document: Document, formulas: Flags, unseen: Flags) -> dict[int, str]:
-	"""TeX in place of MathML, whose bare text would turn x² into x2."""
+	"""TeX in place of MathML, whose bare text would turn x squared into x2."""
 	words: dict[int, str] = {}
 	formulas = formulas & ~document.within(formulas)[document.parent]
 	around = document.nearest(formulas)
@@ -920,7 +922,7 @@ def _decorations(document: Document) -> Flags:
 	permalinks: Flags = document.tagged("a") & (document.text_sizes == 1)
 	for link in document.each(permalinks):
 		permalinks[link] = (
-			"#" in document.attributes[link].get("href", "") and document.opening_text(link) in "#¶§\U0001f517"
+			"#" in document.attributes[link].get("href", "") and document.opening_text(link) in "#\xb6\xa7\U0001f517"
 		)
 	return document.with_class(DECORATION_CLASSES) | spoken | permalinks
 
@@ -1589,8 +1591,8 @@ BOT_CHECK_PHRASES = _any_phrase(r"""
     request (?:unsuccessful|(?:was |has been )blocked)|^access (?:to this page has been )?denied
     ^(?:403 )?forbidden$|^too many requests|review the security of your connection|^ddos-guard
     security checkpoint$|kein (?:ro)?bot(?:er)? sind|ein mensch sind|^nur einen moment
-    ^zugriff verweigert|êtes (?:un )?humain|pas un robot|^un instant\W*$|^accès refusé
-    eres (?:un )?(?:ser )?humano|no (?:eres|soy|es) un robot|^acceso denegado|é humano|não (?:é|sou) um robô
+    ^zugriff verweigert|\xeates (?:un )?humain|pas un robot|^un instant\W*$|^acc\xe8s refus\xe9
+    eres (?:un )?(?:ser )?humano|no (?:eres|soy|es) un robot|^acceso denegado|\xe9 humano|n\xe3o (?:\xe9|sou) um rob\xf4
     (?:sei|essere) un (?:essere )?umano|non sei un robot|geen robot bent|een mens bent
     jeste\u015b (?:cz\u0142owiekiem|robotem)|\u0432\u044b \u043d\u0435 \u0440\u043e\u0431\u043e\u0442|\u0432\u044b \u0447\u0435\u043b\u043e\u0432\u0435\u043a|\u043f\u0440\u043e\u0432\u0435\u0440\u043a\u0430 \u0431\u0440\u0430\u0443\u0437\u0435\u0440\u0430|\u0434\u043e\u0441\u0442\u0443\u043f \u0437\u0430\u043f\u0440\u0435\u0449|robot olmad\u0131\u011f\u0131n\u0131z
     \u4eba\u673a\u9a8c\u8bc1|\u5b89\u5168\u9a8c\u8bc1|\u60a8\u662f\u771f\u4eba|\u4e0d\u662f\u673a\u5668\u4eba|\u4e0d\u662f\u6a5f\u5668\u4eba|\u30ed\u30dc\u30c3\u30c8\u3067\u306f(?:\u306a\u3044|\u3042\u308a\u307e\u305b\u3093)|\u4eba\u9593\u3067\u3042\u308b\u3053\u3068|\ub85c\ubd07\uc774 \uc544
@@ -1602,15 +1604,15 @@ BOT_CHECK_MARKUP = re.compile(
 BOT_CHECK_PATH = re.compile(r"/(?:sorry|(?:show|validate)?captcha|challenge|blocked)(?:/|$)")
 
 SIGN_IN_PHRASES = _any_phrase(r"""
-    \b(?:log|sign)[ -]?(?:in|on)\b|anmeld|einloggen|connexion|connectez-vous|se connecter|inicia(?:r)? sesión
+    \b(?:log|sign)[ -]?(?:in|on)\b|anmeld|einloggen|connexion|connectez-vous|se connecter|inicia(?:r)? sesi\xf3n
     \baccedi\b|\bentrar\b|inloggen|zaloguj|logga in|\u0432\u043e\u0439\u0442\u0438|\u0432\u043e\u0439\u0434\u0438\u0442\u0435|\b\u0432\u0445\u043e\u0434\b|giri\u015f yap|\u767b\u5f55|\u767b\u5165|\u30ed\u30b0\u30a4\u30f3
     \ub85c\uadf8\uc778|\u062a\u0633\u062c\u064a\u0644 \u0627\u0644\u062f\u062e\u0648\u0644
 """)
 SIGN_IN_DEMANDS = _any_phrase(r"""
     (?:log|sign) ?in (?:or [a-z ]{4,20} )?to (?:continue|view|see|read|access)
     (?:must|need to) (?:be )?(?:log|sign)(?:ged|ed)? ?in|(?:login|sign-in|authentication) required
-    melden sie sich an, um|müssen angemeldet sein|connectez-vous pour|inicia sesión para|accedi per
-    faça login para|\u0432\u043e\u0439\u0434\u0438\u0442\u0435, \u0447\u0442\u043e\u0431\u044b|\u8bf7\u5148\u767b\u5f55|\u767b\u5f55\u540e(?:\u67e5\u770b|\u7ee7\u7eed)|\u30ed\u30b0\u30a4\u30f3\u304c\u5fc5\u8981|\ub85c\uadf8\uc778\uc774 \ud544\uc694
+    melden sie sich an, um|m\xfcssen angemeldet sein|connectez-vous pour|inicia sesi\xf3n para|accedi per
+    fa\xe7a login para|\u0432\u043e\u0439\u0434\u0438\u0442\u0435, \u0447\u0442\u043e\u0431\u044b|\u8bf7\u5148\u767b\u5f55|\u767b\u5f55\u540e(?:\u67e5\u770b|\u7ee7\u7eed)|\u30ed\u30b0\u30a4\u30f3\u304c\u5fc5\u8981|\ub85c\uadf8\uc778\uc774 \ud544\uc694
 """)
 SIGN_IN_PATH = re.compile(
 	r"/(?:log[-_]?in|sign[-_]?in|sso|authwall|authorize|servicelogin|sessions?/new)(?:[/.]|$)"
@@ -1621,16 +1623,16 @@ PAYWALL_PHRASES = _any_phrase(r"""
     to (?:continue|keep) reading[a-z ,]{0,30}(?:subscri|sign|log ?in|regist)|already a (?:paid )?subscriber
     (?:for|to) (?:paid |paying |our )?subscribers only|(?:article|content|post|story) is for members
     only (?:available )?(?:for|to) (?:paid )?subscribers|is (?:reserved )?for (?:paid |paying )?subscribers
-    reached your (?:free |monthly )*(?:article )?limit|nur für abonnenten|weiterlesen mit
-    (?:bereits|schon) abonnent|um weiterzulesen|réservée? aux abonnés|déjà abonné
-    (?:exclusivo|solo) para suscriptores|suscríbete para (?:seguir|continuar|leer)|riservato agli abbonati
+    reached your (?:free |monthly )*(?:article )?limit|nur f\xfcr abonnenten|weiterlesen mit
+    (?:bereits|schon) abonnent|um weiterzulesen|r\xe9serv\xe9e? aux abonn\xe9s|d\xe9j\xe0 abonn\xe9
+    (?:exclusivo|solo) para suscriptores|suscr\xedbete para (?:seguir|continuar|leer)|riservato agli abbonati
     abbonati per (?:continuare|leggere)|exclusivo para assinantes|alleen voor abonnees
     \u0442\u043e\u043b\u044c\u043a\u043e (?:\u0434\u043b\u044f )?\u043f\u043e\u0434\u043f\u0438\u0441\u0447\u0438\u043a|\u6709\u6599\u4f1a\u54e1\u9650\u5b9a|\u4f1a\u54e1\u9650\u5b9a\u8a18\u4e8b|\u8ba2\u9605\u540e(?:\u7ee7\u7eed)?\u9605\u8bfb|\u4ed8\u8d39(?:\u540e)?\u9605\u8bfb|\uc720\ub8cc \ud68c\uc6d0
 """)
 
 CONSENT_WALL_PHRASES = _any_phrase(r"""
     ^before you continue|^we value your privacy|^your privacy choices
-    ^bevor sie (?:zu .{1,20} )?(?:weiter|fortfahren)|^avant (?:de continuer|d.accéder)
+    ^bevor sie (?:zu .{1,20} )?(?:weiter|fortfahren)|^avant (?:de continuer|d.acc\xe9der)
     ^antes de (?:continuar|ir a)|^prima di continuare|^voordat je (?:verder|door)
 """)
 CONSENT_WALL_ADDRESS = re.compile(
@@ -1638,7 +1640,7 @@ CONSENT_WALL_ADDRESS = re.compile(
 )
 
 NOT_FOUND_PHRASES = _any_phrase(r"""
-    (?:^|error |fehler |erreur |erro |errore |\u043e\u0448\u0438\u0431\u043a\u0430 )404\W*(?:$|error$|(?:page |file )?not found|[-|\u2013\u2014:·] )
+    (?:^|error |fehler |erreur |erro |errore |\u043e\u0448\u0438\u0431\u043a\u0430 )404\W*(?:$|error$|(?:page |file )?not found|[-|\u2013\u2014:\xb7] )
     ^not found\W*$|^nothing (?:was )?found\W*$
     (?:can.?t|cannot|couldn.t|could not) find (?:the|that|this) page
     (?:page|article|content|product|post|url) (?:was |is |could |can ?)?(?:not|.t) (?:be )?found
@@ -1646,10 +1648,10 @@ NOT_FOUND_PHRASES = _any_phrase(r"""
     page(?: (?:that )?you[a-z'\u2019 ]{1,25})? (?:does ?n.t exist|no longer exists|isn.t available)
     page (?:is|you.{1,25} is) no longer available
     seite (?:wurde |konnte )?(?:leider )?nicht gefunden|seite existiert (?:leider )?nicht
-    page (?:est )?(?:introuvable|non trouvée)|page n.existe (?:pas|plus)
-    página (?:no|não) (?:encontrada|existe)|pagina (?:non trovata|niet gevonden)|nie znaleziono strony
-    strona nie istnieje|sidan (?:hittades inte|kunde inte hittas)|stránka nenalezena|\u0441\u0442\u0440\u0430\u043d\u0438\u0446\u0430 \u043d\u0435 \u043d\u0430\u0439\u0434\u0435\u043d\u0430
-    \u0441\u0442\u043e\u0440\u0456\u043d\u043a\u0443 \u043d\u0435 \u0437\u043d\u0430\u0439\u0434\u0435\u043d\u043e|sayfa bulunamad\u0131|halaman tidak ditemukan|không tìm th\u1ea5y trang|\u9875\u9762\u4e0d\u5b58\u5728|\u9875\u9762\u672a\u627e\u5230
+    page (?:est )?(?:introuvable|non trouv\xe9e)|page n.existe (?:pas|plus)
+    p\xe1gina (?:no|n\xe3o) (?:encontrada|existe)|pagina (?:non trovata|niet gevonden)|nie znaleziono strony
+    strona nie istnieje|sidan (?:hittades inte|kunde inte hittas)|str\xe1nka nenalezena|\u0441\u0442\u0440\u0430\u043d\u0438\u0446\u0430 \u043d\u0435 \u043d\u0430\u0439\u0434\u0435\u043d\u0430
+    \u0441\u0442\u043e\u0440\u0456\u043d\u043a\u0443 \u043d\u0435 \u0437\u043d\u0430\u0439\u0434\u0435\u043d\u043e|sayfa bulunamad\u0131|halaman tidak ditemukan|kh\xf4ng t\xecm th\u1ea5y trang|\u9875\u9762\u4e0d\u5b58\u5728|\u9875\u9762\u672a\u627e\u5230
     \u627e\u4e0d\u5230(?:\u8be5)?[\u9875\u9801\u7db2\u7f51]|\u30da\u30fc\u30b8\u304c\u898b\u3064\u304b\u308a\u307e\u305b\u3093|\u30da\u30fc\u30b8\u306f\u898b\u3064\u304b\u308a\u307e\u305b\u3093|\ud398\uc774\uc9c0\ub97c \ucc3e\uc744 \uc218 \uc5c6
     \u0627\u0644\u0635\u0641\u062d\u0629 \u063a\u064a\u0631 \u0645\u0648\u062c\u0648\u062f\u0629
 """)
@@ -1662,8 +1664,8 @@ SHELL_PHRASES = _any_phrase(r"""
     (?:aktivier|activ|attiv|abilit|ative|w\u0142\u0105cz|\u0432\u043a\u043b\u044e\u0447|\u542f\u7528|\u555f\u7528|\u5f00\u542f).{0,30}javascript
 """)
 LOADING_PHRASES = _any_phrase(r"""
-    loading|please wait|redirecting|lädt|wird geladen|laden|chargement|cargando|carregando|caricamento
-    \u0142adowanie|\u0437\u0430\u0433\u0440\u0443\u0437\u043a\u0430|yükleniyor|\u52a0\u8f7d\u4e2d|\u6b63\u5728\u52a0\u8f7d|\u8f09\u5165\u4e2d|\u8aad\u307f\u8fbc\u307f\u4e2d|\ub85c\ub529 ?\uc911
+    loading|please wait|redirecting|l\xe4dt|wird geladen|laden|chargement|cargando|carregando|caricamento
+    \u0142adowanie|\u0437\u0430\u0433\u0440\u0443\u0437\u043a\u0430|y\xfckleniyor|\u52a0\u8f7d\u4e2d|\u6b63\u5728\u52a0\u8f7d|\u8f09\u5165\u4e2d|\u8aad\u307f\u8fbc\u307f\u4e2d|\ub85c\ub529 ?\uc911
 """)
 LOADING_NOTICE = re.compile(rf"(?:{LOADING_PHRASES.pattern})(?:[\w, ]{{0,30}}(?:\u2026|\.\.\.)|\W*)")
 APP_ROOT_ID = re.compile(
@@ -1681,7 +1683,7 @@ _NOTICE_LENGTH = 300  # Nothing but a notice.
 _STUB_LENGTH = 1000  # A notice with an explanation or a teaser.
 _WALL_LENGTH = 2500  # Enough when the address gives the page away too.
 _HEADLINE_SLACK = 18  # Room for "Sorry, but the" around a phrase.
-_TITLE_PARTS = re.compile(r" [-|\u2013\u2014·:»]+ ")
+_TITLE_PARTS = re.compile(r" [-|\u2013\u2014\xb7:\xbb]+ ")
 
 
 @dataclass(frozen=True)
@@ -2137,7 +2139,7 @@ _EVENTS_AT_ONCE = 128
 _NEEDS_NO_CARET = re.compile(r"st|nd|rd|th|[\[(].*|[\W_]*|[.,]\d\d")
 _SPACE_AROUND_BREAKS = re.compile(r" ?\n[ \n]*")
 _REPEATED_SPACES = re.compile(r"  +")
-_RAISED_CENTS = re.compile(r"([$\u20ac£] ?\d[\d,]{0,9})\^(?=\d\d\b)")
+_RAISED_CENTS = re.compile(r"([$\u20ac\xa3] ?\d[\d,]{0,9})\^(?=\d\d\b)")
 _LINK_BRACKETS = re.compile(r"([\[\]])")
 
 
@@ -2291,7 +2293,7 @@ def _needs_space(before: str, after: str, gap: int) -> bool:
 		return False
 	if gap & _BLOCK_EDGE:
 		return True
-	if not (left.isalnum() or left in ":%)\u20ac") or not (right.isalnum() or right in "$\u20ac£¥\u20b9("):
+	if not (left.isalnum() or left in ":%)\u20ac") or not (right.isalnum() or right in "$\u20ac\xa3\xa5\u20b9("):
 		return False
 	if len(before) == 1 and left.isalpha():  # A drop capital, or a word that is animated letter by letter.
 		return False
@@ -3854,8 +3856,9 @@ def examine(
 
 	`checkpoint` is called often, and may raise to cancel. `scorer` replaces the shipped one.
 	"""
-	text = html.removeprefix("\ufeff") if isinstance(html, str) else decode_text(html, charset)
-	document = parse_document(text, checkpoint)
+	document = parse_document(
+		html.removeprefix("\ufeff") if isinstance(html, str) else decode_text(html, charset), checkpoint
+	)
 	metadata = read_metadata(document)
 	blocks = split_blocks(document)
 	evidence = gather_evidence(blocks, metadata)
@@ -4611,6 +4614,14 @@ class Chat:
 		return bool(self.metadata.get("chat_id") and self.metadata.get("message_id"))
 
 	@property
+	def calls_tools_natively(self) -> bool:
+		return self.host_runs_tools and self._parameter("function_calling") != "legacy"
+
+	@property
+	def tool_calls_await_approval(self) -> bool:
+		return self._parameter("tool_approval_mode") == "ask"
+
+	@property
 	def has_browser(self) -> bool:
 		return self.host_runs_tools and bool(self.metadata.get("session_id")) and not self.is_channel
 
@@ -4618,6 +4629,9 @@ class Chat:
 	def shows_citations(self) -> bool:
 		capabilities = ((self.profile.get("info") or {}).get("meta") or {}).get("capabilities") or {}
 		return capabilities.get("citations") is not False
+
+	def _parameter(self, name: str) -> object:
+		return (self.metadata.get("params") or {}).get(name)
 
 	def user_valve(self, name: str, default: bool) -> bool:
 		return bool(getattr(self.user.get("valves"), name, default))
@@ -4655,7 +4669,11 @@ TokenCounter = Callable[[str], int]
 
 
 def estimate_tokens(text: str) -> int:
-	return -(-len(text.encode(errors="replace")) // BYTES_PER_TOKEN)
+	return estimate_tokens_of_all([text])
+
+
+def estimate_tokens_of_all(texts: Iterable[str]) -> int:
+	return -(-sum(len(text.encode(errors="replace")) for text in texts) // BYTES_PER_TOKEN)
 
 
 @cache
@@ -5009,7 +5027,7 @@ def finished_status(pages_read: int, failures: list[Failure], remark: str = "") 
 	parts += [f"Could not read: {shown_address(failure.url)}" for failure in failures[:_NAMED_LINKS]]
 	if len(failures) > _NAMED_LINKS:
 		parts.append(f"and {len(failures) - _NAMED_LINKS} more")
-	return " · ".join([*parts, remark] if remark else parts)
+	return " \xb7 ".join([*parts, remark] if remark else parts)
 
 
 def consent_card(links: list[str]) -> dict[str, str]:
@@ -5066,7 +5084,7 @@ def _written_address(link: str) -> str:
 
 _SCRIPTS_WITHOUT_SPACES = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _NEVER_IN_A_LINK = (
-	'\\s\x00-\x1f<>"`«»\u201c\u201d\u201e\u2018\u2026\u2014\u060c\u061b\u061f\u0964\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff'
+	'\\s\x00-\x1f<>"`\xab\xbb\u201c\u201d\u201e\u2018\u2026\u2014\u060c\u061b\u061f\u0964\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff'
     "\u3000-\u3004\u3008-\u303f\uff01-\uff0f\uff1a-\uff20\uff3b-\uff40\uff5b-\uff65"
     "\u2600-\u27bf\U0001f000-\U0001faff"
 )
@@ -5191,6 +5209,11 @@ class ChatLinks:
 	continued: Json = field(default_factory=dict)
 
 	@property
+	def failed_in_continued(self) -> list[Link]:
+		unread = _unread_in(self.continued)
+		return [link for link in self.new + self.earlier if unread and shown_address(link.address) in unread]
+
+	@property
 	def are_in_play(self) -> bool:
 		"""A declined link counts, because the host's own tools could otherwise open it."""
 		declined = REASON_LABELS[Reason.NOT_ALLOWED]
@@ -5276,11 +5299,17 @@ def _note_outcomes(answer: Json, links: dict[str, Link]) -> None:
 		for metadata in source.get("metadata") or []:
 			if link := links.get((metadata or {}).get(SOURCE_LINK_FIELD, "")):
 				link.was_read = link.has_source = True
+	unread = _unread_in(answer)
+	for link in links.values() if unread else ():
+		link.failed_as = unread.get(shown_address(link.address), link.failed_as)
+
+
+def _unread_in(answer: Json) -> dict[str, str]:
+	"""The label of each address that an answer could not read."""
 	unread = unread_in_note(text_of(answer))
 	for status in answer.get("statusHistory") or []:
 		unread |= status.get(STATUS_UNREAD_FIELD) or {}
-	for link in links.values() if unread else ():
-		link.failed_as = unread.get(shown_address(link.address), link.failed_as)
+	return unread
 
 
 def _attached_links(message: Json) -> list[Link]:
@@ -5724,11 +5753,37 @@ class BoundedCache(Generic[_Cached]):
 			self.discard(key)
 
 
+# ==================== webpage_assistant.reading.heaps
+# Hands the memory that reading has freed back to the system.
+
+LIGHT_JOBS_PER_TRIM = 200
+# By then the answer has usually begun, and no longer needs what the job made.
+TRIM_DELAY_SECONDS = 2
+
+
+class HeapTrimmer:
+	"""glibc spreads a server's threads over many heaps, and unasked it keeps each at its peak size."""
+
+	def __init__(self) -> None:
+		self._light_jobs = 0
+
+	def note_job(self, *, heavy: bool) -> None:
+		self._light_jobs += 1
+		if heavy or self._light_jobs >= LIGHT_JOBS_PER_TRIM:
+			self._light_jobs = 0
+			asyncio.get_running_loop().call_later(TRIM_DELAY_SECONDS, in_own_thread, trim_heaps)
+
+
+def trim_heaps() -> None:
+	if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+		trim(ctypes.c_size_t(0))
+
+
 # ==================== webpage_assistant.reading.workers
 # Runs cleaning and excerpting off the event loop.
 
 _Product = TypeVar("_Product")
-# Even an idle pause costs 80 µs, which at every checkpoint would double the time of cleaning.
+# Even an idle pause costs 0.08 ms, which at every checkpoint would double the time of cleaning.
 _IDLE_PAUSE_SECONDS = 0.00015
 _SECONDS_BETWEEN_IDLE_PAUSES = 0.001
 _IDLE_THREAD_SECONDS = 1
@@ -5772,6 +5827,7 @@ class Workers:
 	def __init__(self) -> None:
 		self._light_lane = _Lane()
 		self._heavy_lane = _Lane()
+		self._heaps = HeapTrimmer()
 
 	async def run(self, work: Callable[[Checkpoint], _Product], *, heavy: bool) -> _Product:
 		abandoned = False
@@ -5791,6 +5847,7 @@ class Workers:
 			return await (self._heavy_lane if heavy else self._light_lane).run(lambda: work(checkpoint))
 		finally:
 			abandoned = True
+			self._heaps.note_job(heavy=heavy)
 
 
 def is_heavy_page(page: Page) -> bool:
@@ -6509,6 +6566,10 @@ class Gatherer:
 		self._to_report: list[str] = []
 		self._surplus: list[Failure] = []
 		self._opened_on_demand = 0
+		# One task serves all rounds of an answer. The host's request then lingers in a reference cycle, and
+		# would keep whole pages until the next full collection, a hundred chats later.
+		if answering := asyncio.current_task():
+			answering.add_done_callback(lambda _: self.results.clear())
 
 	@property
 	def failures(self) -> list[Failure]:
@@ -6520,7 +6581,7 @@ class Gatherer:
 		"""Reads the new links, and brings back earlier pages while slots remain. Returns one link a page."""
 		refusals = self._reader.screen([link.address for link in links.new])
 		slots = self._max_links - (len(links.new) - len(refusals))
-		refusals |= {link.address: _failed_before(link) for link in links.new if link.failed_as}
+		refusals |= {link.address: self._failed_before(link) for link in links.new if link.failed_as}
 		self._surplus = [self._reader.over_limit(address) for address in links.surplus]
 		known = (link for link in links.earlier if link.was_read and not link.failed_as)
 		earlier: list[Link] = []
@@ -6539,6 +6600,23 @@ class Gatherer:
 			if isinstance(result := self.results[link.key], Page):
 				pages.setdefault(page_key(result.url), link)
 		return list(pages.values())
+
+	def carry_over(self, failed: list[Link]) -> None:
+		"""Links that failed before the answer paused for a tool's approval are still owed their note."""
+		for link in failed:
+			if link.key not in self.results:
+				self.results[link.key] = self._failed_before(link)
+				self._to_report.append(link.key)
+
+	def _failed_before(self, link: Link) -> Failure:
+		"""For a continued answer, whose numbers must not shift because a link has come back to life."""
+		known = self._reader.recall(link.address)
+		if isinstance(known, Failure) and known.label == link.failed_as:
+			return known
+		reason = next(
+			(reason for reason, label in REASON_LABELS.items() if label == link.failed_as), Reason.SITE_ERROR
+		)
+		return Failure(without_credentials(link.address), reason, "it was not tried again")
 
 	def _recall(self, link: Link) -> bool:
 		"""Settles an earlier link without a request, if the cache or this profile's rules can."""
@@ -6619,14 +6697,6 @@ class Gatherer:
 		if result.reason == Reason.NOT_ALLOWED and result.detail != _UNANSWERED:
 			return result
 		return attached_page(link.attachment, result) or result
-
-
-def _failed_before(link: Link) -> Failure:
-	"""For a continued answer, whose numbers must not shift because a link has come back to life."""
-	reason = next(
-		(reason for reason, label in REASON_LABELS.items() if label == link.failed_as), Reason.SITE_ERROR
-	)
-	return Failure(without_credentials(link.address), reason, "it was not tried again")
 
 
 # ==================== webpage_assistant.excerpting.passages
@@ -6868,9 +6938,9 @@ def rarity(counts: NDArray[np.intp]) -> float:
 # Stems of requests for the page as a whole.
 WHOLE_PAGE_STEMS = """
 summar synops recap overview outline tldr tl;dr gist takeaway condens digest translat proofread
-rewrit paraphras compare comparison critique zusammenfass zusammen überblick übersetz vergleich
-résum resum aperçu tradu sintetiz riassum riassun samenvat samen vertaal vergelijk sammanfatt
-opsummer oppsummer tiivist stre\u015b\u0107 streszcz podsumuj shr\u0148 shrn özet ringkas rangkum tóm \u03c0\u03b5\u03c1\u03af\u03bb\u03b7\u03c8 \u03c3\u03c5\u03bd\u03cc\u03c8
+rewrit paraphras compare comparison critique zusammenfass zusammen \xfcberblick \xfcbersetz vergleich
+r\xe9sum resum aper\xe7u tradu sintetiz riassum riassun samenvat samen vertaal vergelijk sammanfatt
+opsummer oppsummer tiivist stre\u015b\u0107 streszcz podsumuj shr\u0148 shrn \xf6zet ringkas rangkum t\xf3m \u03c0\u03b5\u03c1\u03af\u03bb\u03b7\u03c8 \u03c3\u03c5\u03bd\u03cc\u03c8
 \u0440\u0435\u0437\u044e\u043c \u043a\u0440\u0430\u0442\u043a \u043f\u0435\u0440\u0435\u0441\u043a\u0430\u0436 \u0441\u0443\u043c\u043c\u0438\u0440 \u043f\u0435\u0440\u0435\u0432\u0435\u0434 \u0441\u0440\u0430\u0432\u043d\u0438 \u043f\u043e\u0434\u044b\u0442\u043e\u0436 \u043f\u0456\u0434\u0441\u0443\u043c \u0644\u062e\u0635 \u0644\u062e\u0651\u0635 \u062a\u0644\u062e\u064a\u0635 \u0645\u0644\u062e\u0635 \u062a\u0631\u062c\u0645 \u0642\u0627\u0631\u0646 \u062e\u0644\u0627\u0635\u0647 \u05e1\u05db\u05dd
 \u05e1\u05d9\u05db\u05d5\u05dd \u0938\u093e\u0930\u093e\u0902\u0936 \u0938\u0902\u0915\u094d\u0937\u0947\u092a \u0905\u0928\u0941\u0935\u093e\u0926 \u0924\u0941\u0932\u0928\u093e
 """.split()
@@ -6889,10 +6959,10 @@ points post quick quickly read review s say says see sentence sentences short sh
 site so some t take tell terms text thank thanks that the their them there these they think this
 those thoughts three through to top two up url us want was we web webpage website were what whats
 when where which who whole why will with words would write you your artikel bitte das dem den der
-die dies diese diesem diesen dieser du ein eine es fasse fass für geht in ist kannst kurz lies mir
+die dies diese diesem diesen dieser du ein eine es fasse fass f\xfcr geht in ist kannst kurz lies mir
 mich seite steht text und von was wichtigsten worum zu ce cet cette de des du en est et fais la le
-les lis moi parle peux plaît pour que quoi te tu un une artículo el esta este esto favor haz lee
-página por puedes qué sobre trata una articolo artigo cosa di essa esse isso leggi leia pagina per
+les lis moi parle peux pla\xeet pour que quoi te tu un une art\xedculo el esta este esto favor haz lee
+p\xe1gina por puedes qu\xe9 sobre trata una articolo artigo cosa di essa esse isso leggi leia pagina per
 questa questo \u0432 \u0438 \u043a\u0440\u0430\u0442\u043a\u043e \u043c\u043d\u0435 \u043d\u0430 \u043e \u043e\u0431 \u043f\u0435\u0440\u0435\u0441\u043a\u0430\u0436\u0438 \u043f\u043e\u0436\u0430\u043b\u0443\u0439\u0441\u0442\u0430 \u043f\u0440\u043e \u043f\u0440\u043e\u0447\u0438\u0442\u0430\u0439 \u0441\u0434\u0435\u043b\u0430\u0439 \u0441\u043e\u0434\u0435\u0440\u0436\u0430\u043d\u0438\u0435 \u0441\u0442\u0430\u0442\u044c\u0435
 \u0441\u0442\u0430\u0442\u044c\u0438 \u0441\u0442\u0430\u0442\u044c\u044e \u0441\u0442\u0430\u0442\u044c\u044f \u0441\u0442\u0440\u0430\u043d\u0438\u0446\u0430 \u0441\u0442\u0440\u0430\u043d\u0438\u0446\u0435 \u0441\u0442\u0440\u0430\u043d\u0438\u0446\u0443 \u0441\u0442\u0440\u0430\u043d\u0438\u0446\u044b \u0447\u0435\u043c \u0447\u0442\u043e \u0447\u0451\u043c \u044d\u0442\u0430 \u044d\u0442\u043e \u044d\u0442\u043e\u0439 \u044d\u0442\u0443 \u0627\u0642\u0631\u0623 \u0627\u0644\u0631\u0627\u0628\u0637
 \u0627\u0644\u0635\u0641\u062d\u0629 \u0627\u0644\u0645\u0642\u0627\u0644 \u0627\u0644\u0645\u0642\u0627\u0644\u0629 \u0639\u0646 \u0641\u0636\u0644\u0643 \u0641\u064a \u0644\u064a \u0645\u0627 \u0645\u0627\u0630\u0627 \u0645\u0646 \u0647\u0630\u0627 \u0647\u0630\u0647 \u0907\u0938 \u0907\u0938\u0915\u093e \u0915\u0930 \u0915\u0930\u0947\u0902 \u0915\u0930\u094b \u0915\u093e \u0915\u0940 \u0915\u0943\u092a\u092f\u093e \u0915\u0947 \u0915\u094b \u0915\u094d\u092f\u093e
@@ -6922,7 +6992,7 @@ _FEWEST_TERMS_IN_A_GENERAL_REQUEST = 5
 _QUESTION_LENGTH = 1000
 _OUTLINE_BYTES_PER_CHARACTER = 16
 
-_QUESTION_WORD = re.compile(r"tl;dr|[^\s!-/:-@\[-`{-~¡¿\u2019\u060c\u061f\u0964\u3002\uff0c\uff1f\uff01]+")
+_QUESTION_WORD = re.compile(r"tl;dr|[^\s!-/:-@\[-`{-~\xa1\xbf\u2019\u060c\u061f\u0964\u3002\uff0c\uff1f\uff01]+")
 _WHOLE_PAGE_PHRASE = re.compile("|".join(WHOLE_PAGE_PHRASES))
 _REQUEST_PHRASE = re.compile("|".join(WHOLE_PAGE_PHRASES + FILLER_PHRASES))
 _WHOLE_PAGE_STEM_TUPLE = tuple(WHOLE_PAGE_STEMS)
@@ -7200,7 +7270,7 @@ def _truncation_line(
 	page: Page, outline: Outline, unread: list[int], onward: Onward | None, space: int
 ) -> str:
 	passages = [outline.passages[index] for index in unread]
-	tokens = estimate_tokens("".join(outline.text[passage.start : passage.end] for passage in passages))
+	tokens = estimate_tokens_of_all(outline.text[passage.start : passage.end] for passage in passages)
 	names = list(dict.fromkeys(h.text for p in passages for h in p.headings if h.start >= p.start))
 	way = f"To see more, ask about {'one of those headings' if names else 'a particular point'}."
 	if onward:
@@ -7663,14 +7733,19 @@ class Citations:
 	def _tool_markers(self, tool_rounds: list[Json]) -> list[Json]:
 		markers = []
 		for name, arguments, result in tool_results(tool_rounds):
-			if name == TOOL_NAME and (source := source_in_block(text_of(result))):
-				markers.append(
-					_stand_in(self._attached_ids.get(page_key(str(arguments.get("url"))), source.url))
-				)
+			if read := page_in_reply(name, arguments, result):
+				source, link_key = read
+				markers.append(_stand_in(self._attached_ids.get(link_key, source.url)))
 			elif self._chat.shows_citations:
 				entries = sources_of_tool_result(name, arguments, text_of(result))
 				markers += [{**entry, "document": [""] * len(entry.get("document", []))} for entry in entries]
 		return markers
+
+
+def page_in_reply(tool: str, arguments: Json, reply: Json) -> tuple[Source, str] | None:
+	"""The source and the key of its link, if this is a reply in which our tool gave a page."""
+	source = source_in_block(text_of(reply)) if tool == TOOL_NAME else None
+	return (source, page_key(str(arguments.get("url")))) if source else None
 
 
 def _source_ids(entries: list[Json]) -> list[str]:
@@ -7829,6 +7904,7 @@ class Turn:
 		allowance: Allowance,
 		*,
 		on_demand: bool,
+		may_have_tool: bool,
 	) -> None:
 		self._chat = chat
 		self._links = links
@@ -7837,6 +7913,7 @@ class Turn:
 		self._workers = workers
 		self._allowance = allowance
 		self._on_demand = on_demand
+		self._may_have_tool = may_have_tool
 		self.citations = Citations(chat, links.continued.get("sources") or [])
 		self._tool = PageTool(links, gatherer, self.citations, settings, workers)
 		self._user_messages = 0
@@ -7850,12 +7927,12 @@ class Turn:
 		"""Edits the request of one round."""
 		is_first_round = not self._user_messages
 		withhold_tools(body, self._chat.metadata, WITHHELD_TOOLS)
-		may_offer_tool = self._can_run_tools(body) and (
-			self._on_demand or bool(self._chat.metadata.get("tools"))
-		)
+		is_tool_wanted = self._on_demand or bool(self._chat.metadata.get("tools"))
+		may_offer_tool = self._may_have_tool and is_tool_wanted and bool(body.get("stream"))
 		if is_first_round:
 			self._on_demand &= may_offer_tool
 			self._shown = [] if self._on_demand else await self._gatherer.gather(self._links)
+			self._gatherer.carry_over(self._links.failed_in_continued)
 
 		await self._clear_messages(body)
 		add_instructions(body["messages"], READING_RULES)
@@ -7887,10 +7964,6 @@ class Turn:
 		if self._block and self._edited_message:
 			edit_texts(self._edited_message, lambda text: text.replace(self._block, ""))
 			self._edited_message = {}
-
-	def _can_run_tools(self, body: Json) -> bool:
-		is_legacy = (self._chat.metadata.get("params") or {}).get("function_calling") == "legacy"
-		return self._chat.host_runs_tools and bool(body.get("stream")) and not is_legacy
 
 	def _position_in(self, messages: list[Json]) -> int:
 		"""Of the message being answered. In later rounds the host may add user messages after it."""
@@ -7937,10 +8010,9 @@ class Turn:
 	def _renumber_earlier_replies(self, history: list[Json]) -> None:
 		"""The tool's replies stay in the history, so they are sources of this answer too."""
 		for name, arguments, reply in tool_results(history):
-			if name == TOOL_NAME and (source := source_in_block(text_of(reply))):
-				number = self.citations.cite(
-					source, page_key(str(arguments.get("url"))), adds_text=not self._links.continued
-				)
+			if read := page_in_reply(name, arguments, reply):
+				source, link_key = read
+				number = self.citations.cite(source, link_key, adds_text=not self._links.continued)
 				reply["content"] = source_block(number, source)
 
 	def _answer_editor(self, body: Json) -> AnswerEditor:
@@ -7979,14 +8051,18 @@ class Plan:
 		if self.links.are_in_play:
 			reader = Reader(self.settings, network=await host_network(), shared=shared)
 			model, budget = answering_model or body["model"], self.settings.max_input_tokens
+			is_pipe = answering_model is not None
+			# The host runs an approved call in a new request, before a Pipe could offer the tool again.
+			would_lose_tool = is_pipe and self.chat.tool_calls_await_approval
 			self.turn = Turn(
 				self.chat,
 				self.links,
 				self.settings,
 				Gatherer(self.chat, reader, self.settings),
 				shared.workers,
-				await allowance_for(body, model, budget, covers_prompt=answering_model is not None),
+				await allowance_for(body, model, budget, covers_prompt=is_pipe),
 				on_demand=self.mode == "on_demand",
+				may_have_tool=self.chat.calls_tools_natively and not would_lose_tool,
 			)
 
 	def mention_unopened_links(self, body: Json) -> None:
