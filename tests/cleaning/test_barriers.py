@@ -28,6 +28,14 @@ MISSING = (Reason.NOT_FOUND, "the site showed a page-not-found notice")
         ),
         ("<h1>site.example</h1><p>Verify you are human by completing the action below.</p>", BOT_CHECK),
         ("<title>Access Denied</title><h1>Access Denied</h1><p>Reference 18.2f</p>", BOT_CHECK),
+        ("<title>Request Rejected</title>The requested URL was rejected.<br>Support ID: 12", BOT_CHECK),
+        ("<h1>Before we go on</h1><p>Press &amp; Hold</p>", BOT_CHECK),
+        (
+            "<h1>Sign in</h1><table><tr><th>Name<td><input><tr><th>Password<td><input type=password></table>",
+            LOGIN,
+        ),
+        ("<h1>Page not found</h1><pre>/docs/old</pre>", MISSING),
+        ("<h1>Rates rise</h1><p>The bank moved…</p><p>Subscribe to unlock this article.</p>", PAYWALL),
         ("<p>Подтвердите, что вы не робот</p>", BOT_CHECK),
         ('<p>Jatka painamalla ruutua.</p><div class="g-recaptcha"></div>', BOT_CHECK),
         (
@@ -67,6 +75,7 @@ def test_stand_ins_are_recognised(html, barrier):
             f"<h1>Welcome</h1><p>{'Good things await. ' * 20}</p>{PASSWORD_FORM}",
             LOGIN,
         ),
+        ("https://site.example/consent", "<p>We and our partners ask.</p><a href=/yes>Agree</a>", CONSENT),
         ("https://consent.site.example/m", "<p>Käytämme evästeitä (cookies).</p><form></form>", CONSENT),
     ],
 )
@@ -88,12 +97,23 @@ def test_the_final_address_is_a_sign(url, html, barrier):
         "<h1>FAQ</h1><p>Why does my old link say page not found? It moved.</p>",
         "<h1>Security check</h1><p>Allow twenty minutes at the airport.</p>",
         "<p>Closed today.</p>",
+        '<main><h1>Mug</h1><p>$12</p></main><div role="dialog">Sign up to unlock 10% off</div>',
+        "<h1>Closed</h1><p>Until Tuesday.</p><p>Sign up to keep up with our news.</p>",
+        "<h1>Sunset</h1><p>At the pier.</p><p>You must be logged in to post a comment.</p>",
+        "<h1>Reset</h1><p>Press and hold the power button.</p>",
+        "<h1>Access denied for user root</h1><p>What should I grant?</p>",
+        f"<h1>404 Not Found</h1><pre>{'error_page 404 /missing.html; ' * 5}</pre>",
     ],
 )
 def test_pages_that_only_resemble_them_are_read(html):
     examined = examine(html, URL)
     assert examined.barrier is None
     assert examined.page.markdown
+
+
+def test_an_article_about_consent_is_read():
+    html = "<form><button>Search</button></form><h1>Consent</h1><p>A doctor must ask first.</p>"
+    assert examine(html, "https://site.example/treatment/consent/").barrier is None
 
 
 @pytest.mark.parametrize(

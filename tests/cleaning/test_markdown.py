@@ -29,6 +29,36 @@ URL = "https://site.example/page"
         ),
         (f'<a href="/{"x" * 300}">far</a>', "far"),
         ("<code>a</code><a><code>&lt;img src=x></code></a>", "`a` `<img src=x>`"),
+        ("19<sup>99</sup> € of 10<sup>12</sup> €", "19.99 € of 10^12 €"),
+        ("<span>$19</span><span class=price-cents>99</span>", "$19.99"),
+        ("1<sup>1</sup>&frasl;<sub>2</sub> cups", "1 1/2 cups"),
+        ("<p><span class=c1>The dead</span><span class=c2>line</span>", "The deadline"),
+        ("<div><span class=time>18 hrs</span><span class=what>battery</span>", "18 hrs battery"),
+        (
+            "Click <button>Save</button> now.<p><button>$5</button> <button>Buy</button>",
+            "Click Save now.\n\n$5",
+        ),
+        ('So <script type="math/tex">E=mc^2</script>.', "So $E=mc^2$."),
+        ("<math><msup><mi>x</mi> <mn>2</mn></msup><mo>+</mo><msqrt><mi>y</mi></msqrt></math>", "x^2+√(y)"),
+        ("<math><mfrac><mrow><mi>a</mi><mo>+</mo><mi>b</mi></mrow><mn>2</mn></mfrac></math>", "(a+b)/2"),
+        ('<ul><li><i class="bi-x-circle"></i> A<li><span><i class="fa-times"></i></span>B', "- ✗ A\n- ✗ B"),
+        (
+            "<ul><li><input type=checkbox checked disabled> A<li><input type=checkbox disabled> B",
+            "- [x] A\n- [ ] B",
+        ),
+        (
+            "<ul><li><label><input type=checkbox> Salt</label><li><label><input type=radio>Newest</label>",
+            "- Salt",
+        ),
+        ("<ol reversed><li>A<li>B<li>C", "3. A\n2. B\n1. C"),
+        ("<ol type=a><li>A<ol type=I start=14><li>B</ol><li>C", "- (a) A\n  - (XIV) B\n- (b) C"),
+        (
+            "<ol><li>A</li><ol><li>B</li></ol><li><pre>run</pre></li></ol>",
+            "1. A\n   1. B\n\n2.\n\n```\nrun\n```",
+        ),
+        ("<pre><span class=line>a</span><span style='display:block'>b</span>c</pre>", "```\na\nb\nc\n```"),
+        ("<pre>\n <span class=line>a</span>\n <span class=line>b</span></pre>", "```\n a\n b\n```"),
+        ("<code style='white-space:pre'>a:\n  b</code>", "```\na:\n  b\n```"),
         # Found by fuzzing.
         ("<ul><li>a<ul><li>b<blockquote>c", "- a\n  - b\n\n> c"),
         ("<blockquote><ul><li>a<ol start=3><li>b", "> - a\n>\n>   3. b"),
@@ -36,6 +66,67 @@ URL = "https://site.example/page"
 )
 def test_written_as(html, markdown):
     assert clean(html, URL).markdown == markdown
+
+
+@pytest.mark.parametrize(
+    ("html", "rows"),
+    [
+        ("<table><tr><th class=sr-only>Of<th>A<tr><td>Seats<td>1", ["|  | A |", "| Seats | 1 |"]),
+        ("<table><tr><th>A<th>B<tr><td style=visibility:hidden>0<td>1", ["| A | B |", "|  | 1 |"]),
+        ("<table><tr><th>A<th>B<tr><td hidden>A:<td>0<td>1", ["| A | B |", "| 0 | 1 |"]),
+        (
+            '<table><tr><th>A<th>B<th>C<tr><td><svg><use href="#icon-check"/></svg><td><img src="cross.png">'
+            '<td><img src="/i/close-up-of-rope.png">',
+            ["| A | B | C |", "| ✓ | ✗ |  |"],
+        ),
+        (
+            "<div role=table><div role=row><div role=columnheader>A</div><div role=columnheader>B</div></div>"
+            "<div role=row><div role=cell></div><div role=cell><p role=cell>1</p></div></div></div>",
+            ["| A | B |", "|  | 1 |"],
+        ),
+    ],
+)
+def test_cells_stay_in_their_columns(html, rows):
+    assert clean(html, URL).markdown.split("\n")[::2] == rows
+
+
+def test_a_listing_in_a_cell_keeps_its_lines():
+    html = "<table><tr><th>Name<th>Example<tr><td>if<td><pre>if x:\n    y()</pre></table>"
+    assert "```\nif x:\n    y()\n```" in clean(html, URL).markdown
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<div class="product product_cat-cookies"><p>Kept cookies.</p><button>Add</button></div>',
+        '<main><div class="cookie-recipe"><p>Kept cookies.</p><button>Print</button></div></main>',
+        '<div id="cookies"><h2>Cookies</h2><p>Kept.</p></div>',
+        '<div id="shared-libraries"><h2>Shared libraries</h2><p>Kept by <a href="/ld">ld</a>.</p></div>',
+        '<div class="post tag-social-media"><p>Kept, with <a href="/more">more</a> to come.</p></div>',
+        "<div><header><h2>Version 2</h2><time>Kept</time></header><p>Changes.</p></div>",
+        '<p class="d-md-none d-lg-block">Kept.</p>',
+        '<p class="md:hidden lg:block">Kept.</p>',
+        '<p style="visibility: hidden; animation-name: none">Kept.</p>',
+        '<div class="answer" hidden>Kept.</div>',
+    ],
+)
+def test_content_that_only_resembles_furniture_stays(html):
+    assert "Kept" in clean(f"<h1>Title</h1><p>{'An opening. ' * 9}</p>{html}", URL).markdown
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<div class="cookie-banner">This site uses cookies to remember what you have read.</div>',
+        '<div id="cookies"><h2>Cookies</h2><p>We use cookies.</p><a href="#">Accept</a></div>',
+        '<div class="answer"><div hidden>This answer was removed.</div></div>',
+        '<p class="slider-error" hidden>Could not load.</p>',
+        '<p class="md:block lg:hidden">For tablets.</p>',
+        '<p style="color:ivory;background:ivory">Unseen.</p>',
+    ],
+)
+def test_banners_and_messages_go_even_from_a_short_page(html):
+    assert clean(f"<p>Seen.</p>{html}", URL).markdown == "Seen."
 
 
 @pytest.mark.parametrize(

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from webpage_assistant.cleaning.blocks import BlockForm, Blocks
 from webpage_assistant.cleaning.document import Flags
 from webpage_assistant.cleaning.evidence import Evidence
-from webpage_assistant.cleaning.furniture import find_consent_banners
+from webpage_assistant.cleaning.furniture import agreeing_controls, find_consent_banners
 from webpage_assistant.cleaning.phrases import (
     APP_ROOT_ID,
     BOT_CHECK_MARKUP,
     BOT_CHECK_PATH,
     BOT_CHECK_PHRASES,
+    CONSENT_PATH,
     CONSENT_WALL_ADDRESS,
     CONSENT_WALL_PHRASES,
     LOADING_NOTICE,
@@ -33,6 +34,7 @@ from webpage_assistant.results import Reason
 _NOTICE_LENGTH = 300  # Nothing but a notice.
 _STUB_LENGTH = 1000  # A notice with an explanation or a teaser.
 _WALL_LENGTH = 2500  # Enough when the address gives the page away too.
+_DATA_LENGTH = 100  # Less in tables and listings may be only a form's labels, or the address asked for.
 _HEADLINE_SLACK = 18  # Room for "Sorry, but the" around a phrase.
 _TITLE_PARTS = re.compile(r" [-|–—·:»]+ ")
 
@@ -56,7 +58,7 @@ def find_barrier(evidence: Evidence, kept: Flags, url: str) -> tuple[Reason, str
     blocks, furniture, title = evidence.blocks, evidence.furniture, evidence.metadata.title
     is_prose = kept & (blocks.link_size < blocks.size)
     length = float(evidence.length[is_prose].sum())
-    if length > _WALL_LENGTH or (kept & (blocks.form >= BlockForm.TABLE)).any():
+    if length > _WALL_LENGTH or evidence.length[kept & (blocks.form >= BlockForm.TABLE)].sum() > _DATA_LENGTH:
         return None
     document = blocks.document
     headings = _lowered(blocks, ~furniture & document.tagged("h1")[blocks.container], 3)
@@ -142,8 +144,12 @@ def _is_paywall_stub(evidence: Evidence, signs: _Signs) -> bool:
 
 
 def _is_consent_wall(blocks: Blocks, signs: _Signs, address: str) -> bool:
-    if CONSENT_WALL_ADDRESS.search(address) or signs.headline(CONSENT_WALL_PHRASES):
-        has_choice = blocks.document.tagged("button", "form").any()
+    choices = blocks.document.tagged("button", "form")
+    is_announced = CONSENT_WALL_ADDRESS.search(address) or signs.headline(CONSENT_WALL_PHRASES)
+    if is_announced or CONSENT_PATH.search(address):
+        has_choice = (
+            choices if is_announced else agreeing_controls(blocks.document, ~blocks.unseen | choices)
+        ).any()
         return bool(has_choice) and (signs.say(CONSENT_WORDS) or not signs.length)
     # With scripts, the emptiness behind a banner is more likely that of a shell.
     return (

@@ -15,9 +15,10 @@ from webpage_assistant.cleaning.document import Document, Flags, Indices, Number
 from webpage_assistant.cleaning.pacing import paced
 from webpage_assistant.cleaning.styles import Styling
 from webpage_assistant.cleaning.symbols import spell_out_symbols
-from webpage_assistant.cleaning.visibility import find_line_numbers, find_unseen
+from webpage_assistant.cleaning.visibility import find_blank_cells, find_line_numbers, find_unseen
 from webpage_assistant.cleaning.vocabulary import (
     BLOCK_TAGS,
+    CELL_ROLES,
     CELL_TAGS,
     HEADING_TAGS,
     PREFORMATTED_TAGS,
@@ -33,6 +34,7 @@ _MAX_HEADERLESS_CELL = 500
 _OPENING_CHARACTERS = 320
 _MAX_PRICE_CHARACTERS = 24
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
+_KEEPS_WHITESPACE = re.compile(r"white-space: ?pre(?!-)")
 _BLANK_PAGE_CHARACTERS = 200
 _NOTICE_CHARACTERS = 60  # Enough to ask for JavaScript.
 
@@ -45,11 +47,21 @@ class BlockForm(IntEnum):
 
 
 @dataclass(frozen=True)
+class TableParts:
+    """By element, whether a tag or a role says so."""
+
+    rows: Flags
+    cells: Flags
+    headers: Flags
+
+
+@dataclass(frozen=True)
 class Blocks:
     document: Document
     pieces: list[str]  # The document's, with unseen text emptied and symbols spelt out.
     # By element.
     unseen: Flags
+    blank_cells: Flags
     struck: Flags
     first: Indices  # The blocks in an element are first[element] up to last[element].
     last: Indices
@@ -119,6 +131,7 @@ def split_blocks(document: Document) -> Blocks:
         document=document,
         pieces=pieces,
         unseen=unseen,
+        blank_cells=find_blank_cells(document, styling, unseen),
         struck=_struck_out(document, styling),
         first=np.searchsorted(first_words, document.opens),
         last=np.searchsorted(first_words, document.closes),
@@ -171,13 +184,30 @@ def _needless_noscript(document: Document, sizes: Indices) -> Flags:
     return noscript
 
 
+def table_parts(document: Document) -> TableParts:
+    return TableParts(
+        rows=document.tagged("tr") | document.with_role(("row",)),
+        cells=document.tagged(*CELL_TAGS) | document.with_role(CELL_ROLES),
+        headers=document.tagged("th") | document.with_role(("columnheader", "rowheader")),
+    )
+
+
+def _lines_set_as_code(document: Document) -> Flags:
+    return _with_several_lines(document, document.with_style(_KEEPS_WHITESPACE, document.tagged("code")))
+
+
+def _with_several_lines(document: Document, among: Flags) -> Flags:
+    return document.flags([at for at in document.each(among) if "\n" in document.opening_text(at)])
+
+
 def _whole_forms(document: Document, sizes: Indices, gutters: Flags) -> Indices:
     """By element: the form of those that are one block whatever they hold."""
     size = range_sums(sizes, document.opens, document.closes)
     forms = np.zeros(len(document), np.intp)
     headings = document.tagged(*HEADING_TAGS)
     code = document.tagged(*PREFORMATTED_TAGS)
-    tables = document.tagged("table")
+    code |= _lines_set_as_code(document)
+    tables = document.tagged("table") | document.with_role(("table",))
     forms[headings & (size <= _MAX_HEADING_CHARACTERS)] = BlockForm.HEADING
     forms[code] = BlockForm.CODE
     # Some sites set a listing as one `code` element with line breaks.
@@ -185,8 +215,11 @@ def _whole_forms(document: Document, sizes: Indices, gutters: Flags) -> Indices:
     forms[listings & document.holding(document.tagged("br", "div"))] = BlockForm.CODE
     if tables.any():
         count = document.subtree_sum
-        cells, rows = document.tagged(*CELL_TAGS), count(document.tagged("tr"))
-        has_header = count(document.tagged("th")) > 0
+        parts = table_parts(document)
+        cells, rows = parts.cells, count(parts.rows)
+        # A row has no place for the page's title, or for the lines of a listing.
+        misfits = count(_with_several_lines(document, code & document.within(tables)))
+        has_header = (count(parts.headers) > 0) & (4 * misfits < rows) & (count(document.tagged("h1")) == 0)
         page_like = headings | code | document.tagged("form", "nav") | (cells & (size > _MAX_HEADERLESS_CELL))
         filled = count(cells & (size > 0))
         is_data = (filled > rows) & (rows > 1) & (count(page_like) == 0) | (

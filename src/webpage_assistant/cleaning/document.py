@@ -4,6 +4,7 @@ Elements are numbered in page order, from a root of our own at 0. Each has two *
 start and its end, also numbered in page order; `pieces[event]` is the text that follows one.
 """
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webpage_assistant.cleaning.pacing import Checkpoint, paced
+from webpage_assistant.cleaning.vocabulary import TOPIC_CLASS
 from webpage_assistant.results import Reason, UnreadableError
 
 MAX_CLASS_NAMES = 100_000
@@ -107,6 +109,13 @@ class Document:
     def with_role(self, roles: Collection[str]) -> Flags:
         return self.flags([at for at, role in paced(self._roles, self.checkpoint) if role in roles])
 
+    def with_style(self, declaration: re.Pattern[str], among: Flags) -> Flags:
+        """Those among some elements whose own `style` attribute holds a declaration."""
+        styled = self.each(among & self.flags(self.telling))
+        return self.flags(
+            [at for at in styled if declaration.search(self.attributes[at].get("style", "")[:1000])]
+        )
+
     def values_of(self, attribute: str) -> list[tuple[int, str]]:
         """Every element that has one of the TELLING_ATTRIBUTES, with its value."""
         attributes = self.attributes
@@ -193,7 +202,8 @@ class Document:
 
     @cached_property
     def _lowered_classes(self) -> list[str]:
-        return [name.lower() for _, name in paced(self.kinds, self.checkpoint, 2048)]
+        lowered = (name.lower() for _, name in paced(self.kinds, self.checkpoint, 2048))
+        return [TOPIC_CLASS.sub("", name) if "tag-" in name or "cat" in name else name for name in lowered]
 
     @cached_property
     def _tag_numbers(self) -> tuple[dict[str, int], Indices]:

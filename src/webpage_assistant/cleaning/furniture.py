@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from webpage_assistant.cleaning.blocks import Blocks
-from webpage_assistant.cleaning.document import Flags
+from webpage_assistant.cleaning.blocks import BlockForm, Blocks
+from webpage_assistant.cleaning.document import Document, Flags
 from webpage_assistant.cleaning.vocabulary import (
     ADVERT_NAMES,
     AGREEING_WORDS,
     CONSENT_NAME,
+    CONSENT_WIDGET_NAME,
     CONSENT_WORDS,
     FURNITURE_NAMES,
     FURNITURE_ROLES,
@@ -43,29 +44,54 @@ def find_furniture(blocks: Blocks) -> Flags:
 def find_consent_banners(blocks: Blocks) -> Flags:
     """By element. A name alone could as well be that of a recipe, or of a chapter about cookies."""
     document = blocks.document
+    size = blocks.element_sum(blocks.size)
     is_main = document.tagged("main", "article", "body", "html")
-    possible = (blocks.last > blocks.first) & ~document.holding(is_main)
-    in_content = document.within(document.tagged("main", "article")) | document.tagged("section")
-    has_buttons = document.holding(document.tagged("button", "input"))
+    possible = (size > 0) & ~document.holding(is_main)
     has_title = document.holding(document.tagged("h1"))
-    named = (
-        possible
-        & ~document.tagged("a", "li", "span", *HEADING_TAGS)
-        & (has_buttons | ~(in_content | has_title))
+    banners = document.named(
+        CONSENT_NAME.search, possible & ~document.tagged("a", "li", "span", *HEADING_TAGS)
     )
-    banners = document.named(CONSENT_NAME.search, named)
+    if banners.any():
+        in_content = (
+            document.within(document.tagged("main", "article")) | document.tagged("section") | has_title
+        )
+        is_doubtful = banners & (in_content | (size > size[0] / 2) | named_after_heading(blocks, banners))
+        has_buttons = document.holding(document.tagged("button", "input"))
+        is_doubtful &= ~document.named(CONSENT_WIDGET_NAME.search, is_doubtful & (has_buttons | ~in_content))
+        banners &= ~is_doubtful | document.holding(agreeing_controls(document, document.within(is_doubtful)))
 
     # An unnamed banner is the text closest to a button that agrees.
-    size = blocks.element_sum(blocks.size)
     around = document.nearest(size > _MAX_BUTTON_CHARACTERS)
     is_small = possible & ~has_title & (size < _MAX_BANNER_CHARACTERS)
-    buttons = document.tagged("button") & (document.text_sizes > 0) & is_small[around]
-    for button in document.each(buttons):
-        banners[around[button]] |= bool(
-            AGREEING_WORDS.search(document.opening_text(button, _MAX_BUTTON_CHARACTERS))
-        )
+    banners[around[agreeing_controls(document, document.tagged("button") & is_small[around])]] = True
     for element in document.each(banners):
         first = blocks.first[element]
         openings = blocks.openings[first : min(blocks.last[element], first + 8)]
         banners[element] = bool(CONSENT_WORDS.search(" ".join(openings)))
     return banners
+
+
+def agreeing_controls(document: Document, among: Flags) -> Flags:
+    controls = document.tagged("button", "input", "a") & among
+    for control in document.each(controls):
+        text = document.opening_text(control, _MAX_BUTTON_CHARACTERS) or document.attributes[control].get(
+            "value", ""
+        )
+        controls[control] = bool(AGREEING_WORDS.search(text[:_MAX_BUTTON_CHARACTERS]))
+    return controls
+
+
+def named_after_heading(blocks: Blocks, among: Flags) -> Flags:
+    """Sections whose id is made of their heading, and so says nothing of their role."""
+    document = blocks.document
+    sections: Flags = among & (blocks.last - blocks.first > 1)
+    for element in document.each(sections):
+        first, name = blocks.first[element], document.attributes[element].get("id", "")[:200]
+        sections[element] = blocks.form[first] == BlockForm.HEADING and _letters(name) == _letters(
+            blocks.openings[first]
+        )
+    return sections
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.lower()))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 from itertools import groupby
 
 import numpy as np
@@ -14,7 +13,7 @@ from webpage_assistant.cleaning.escaping import MARKUP_SLOT, backticks_around, e
 from webpage_assistant.cleaning.footnotes import rewrite_footnotes
 from webpage_assistant.cleaning.hyperlinks import LinkTargets
 from webpage_assistant.cleaning.pacing import paced, rewrite_paced
-from webpage_assistant.cleaning.vocabulary import BLOCK_TAGS, CELL_ROLES, INLINE_CODE_TAGS
+from webpage_assistant.cleaning.vocabulary import BLOCK_TAGS, CELL_ROLES, HEADING_TAGS, INLINE_CODE_TAGS
 
 _CODE_MARK, _STRUCK_MARK, _RAISED_MARK, _LOWERED_MARK = 1, 2, 4, 8
 _MARK_BITS = 4
@@ -25,7 +24,8 @@ _EVENTS_AT_ONCE = 128
 _NEEDS_NO_CARET = re.compile(r"st|nd|rd|th|[\[(].*|[\W_]*|[.,]\d\d")
 _SPACE_AROUND_BREAKS = re.compile(r" ?\n[ \n]*")
 _REPEATED_SPACES = re.compile(r"  +")
-_RAISED_CENTS = re.compile(r"([$€£] ?\d[\d,]{0,9})\^(?=\d\d\b)")
+_RAISED_CENTS = re.compile(r"([$€£] ?\d[\d,]{0,9})\^(?=\d\d\b)|(?<=\d)(?<!\b10)\^(?=\d\d ?[$€£])")
+_BUILT_FRACTION = re.compile(r" ?\^(\d{1,4})[⁄/]_(?=\d)")
 _LINK_BRACKETS = re.compile(r"([\[\]])")
 
 
@@ -78,7 +78,7 @@ class InlineWriter:
             markup += inner
         text = rewrite_paced(_tidy_spaces, "".join(parts), self._checkpoint).strip()
         if "^" in text:
-            text = rewrite_paced(partial(_RAISED_CENTS.sub, r"\1."), text, self._checkpoint)
+            text = rewrite_paced(_lower_figures, text, self._checkpoint)
         return fill_slots(escape_inline(text, self._checkpoint), markup, self._checkpoint)
 
     def _runs(self, start: int, end: int) -> Iterator[tuple[int, str]]:
@@ -145,13 +145,20 @@ def _possible_gaps(blocks: Blocks, is_plain: Flags) -> Indices:
     left = np.flatnonzero(document.opens[document.after % len(document)] == document.closes + 1)
     right = document.after[left]
     touch = (is_box[left] | is_box[right]) & is_plain[left] & is_plain[right]
-    # Editors cut words into spans at random, but do not give the halves different classes.
+    # Editors cut words into spans at random, but give the halves different classes only in running text.
     differ = (document.kind[left] != document.kind[right]) & is_box[left] & is_box[right]
+    is_run = document.tagged("span") & document.tagged("p", *HEADING_TAGS)[document.parent]
+    differ &= ~(is_run[left] & is_run[right])
     differ |= document.tagged("a")[left] & document.tagged("a")[right]
     is_badge = document.tagged("span") & is_plain & (document.text_sizes > 5)
     gaps[document.closes[is_badge]] |= _BADGE_END
     gaps[document.opens[right]] |= touch * np.where(differ, _UNLIKE_NEIGHBOURS, _LIKE_NEIGHBOURS)
     return gaps
+
+
+def _lower_figures(text: str) -> str:
+    """Cents and numerators are raised for their looks, and are no powers."""
+    return _BUILT_FRACTION.sub(r" \1/", _RAISED_CENTS.sub(r"\1.", text))
 
 
 def _slotted(text: str) -> str:

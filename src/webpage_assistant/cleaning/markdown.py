@@ -1,6 +1,8 @@
 """The kept blocks as Markdown."""
 
+import re
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -10,14 +12,16 @@ from webpage_assistant.cleaning.document import Flags, Indices
 from webpage_assistant.cleaning.escaping import backticks_around, escape_line_start
 from webpage_assistant.cleaning.hyperlinks import LinkTargets
 from webpage_assistant.cleaning.inline import InlineWriter
+from webpage_assistant.cleaning.numbering import label_items
 from webpage_assistant.cleaning.pacing import paced, rewrite_paced
 from webpage_assistant.cleaning.tables import TableWriter
-from webpage_assistant.cleaning.vocabulary import CODE_LANGUAGE_CLASS
+from webpage_assistant.cleaning.vocabulary import CODE_LANGUAGE_CLASS, CODE_LINE_CLASSES
 
 _MAX_LIST_DEPTH = 8
 _MAX_QUOTE_DEPTH = 3
 _MAX_BULLET_BLOCKS = 4  # An item with more of its own is a card or a post, laid out as a list.
 _MAX_TERM_CHARACTERS = 80
+_SHOWN_AS_BLOCK = re.compile(r"display: ?(?:block|flex)")
 
 
 class MarkdownWriter:
@@ -26,9 +30,12 @@ class MarkdownWriter:
         self._blocks = blocks
         self._inline = InlineWriter(blocks, targets)
         self._tables = TableWriter(blocks, self._inline) if (blocks.form == BlockForm.TABLE).any() else None
-        self._ends_code_line = document.tagged("div", "p", "tr", "li")[document.subject]
         items = document.tagged("li")
-        self._numbers = self._number_items(items)
+        self._labels = label_items(document, blocks.unseen)
+        # A list that is put straight into a list belongs to the item before it.
+        following = document.after % len(document)
+        is_sublist = document.tagged("ol", "ul")[following] & (document.parent[following] == document.parent)
+        self._item_end = np.where(is_sublist, document.after[following], document.after)
         own_blocks = np.bincount(document.nearest(items)[blocks.container], minlength=len(document))
         items &= (own_blocks <= _MAX_BULLET_BLOCKS) | document.tagged("ol")[document.parent]
         self._item = document.nearest(items)
@@ -64,32 +71,45 @@ class MarkdownWriter:
                 previous, previous_text, previous_depth = block, text, quote_depth
 
     def _whole(self, form: int, element: int, start: int, end: int, item: int) -> str:
-        if form == BlockForm.CODE:
-            return self._listing(element, start, end)
-        if form == BlockForm.TABLE and self._tables:
-            return self._tables.write(element)
+        # An item that opens with a heading, a table or code needs no bullet, but a step keeps its number.
+        label = "" if item in self._marked_items else self._labels.get(item, "")
+        if form == BlockForm.HEADING:
+            text = self._heading(element, start, end, label)
+        else:
+            is_table = form == BlockForm.TABLE
+            text = (
+                self._tables.write(element)
+                if is_table and self._tables
+                else self._listing(element, start, end)
+            )
+            text = f"{label}\n\n{text}" if label and text else text
+        if text and (label or form == BlockForm.HEADING):
+            self._marked_items.add(item)
+        return text
+
+    def _heading(self, element: int, start: int, end: int, label: str) -> str:
         text = self._inline.write(start, end).replace("\n", " ")
         if not text:
             return ""
         closing_run = len(text.rstrip("#"))
         if closing_run == 0 or text[closing_run - 1] == " ":
             text = f"{text[:closing_run]}\\{text[closing_run:]}"
-        # An item that opens with a heading needs no bullet, but a step keeps its number.
-        if item in self._numbers and item not in self._marked_items and not text.lstrip("[")[:1].isdigit():
-            text = f"{self._numbers[item]}. {text}"
-        self._marked_items.add(item)
+        if label and not text.lstrip("[")[:1].isdigit():
+            text = f"{label} {text}"
         return f"{'#' * int(self._document.tag(element)[1])} {text}"
 
     def _paragraph(self, text: str, item: int, quote: str) -> tuple[str, str]:
         open_items = self._open_items
         last_item = open_items[-1][0] if open_items else 0
-        while open_items and not open_items[-1][0] <= item < self._document.after[open_items[-1][0]]:
+        while open_items and not open_items[-1][0] <= item < self._item_end[open_items[-1][0]]:
             open_items.pop()
         indent = first_indent = open_items[-1][1] if open_items else ""
         gap = f"\n{quote.rstrip()}\n" if open_items else "\n\n"
         if item and item not in self._marked_items:
             self._marked_items.add(item)
-            marker = f"{self._numbers[item]}. " if item in self._numbers else "- "
+            marker = f"{self._labels.get(item, '-')} "
+            if marker.startswith("("):  # Markdown has no lettered lists.
+                marker, text = "- ", marker + text
             first_indent, indent = indent + marker, indent + " " * len(marker)
             if len(open_items) < _MAX_LIST_DEPTH:
                 open_items.append((item, indent))
@@ -101,19 +121,12 @@ class MarkdownWriter:
         lines = paced(text.split("\n"), self._document.checkpoint) if "\n" in text else (text,)
         return gap, quote + first_indent + f"\n{quote}{indent}".join(map(escape_line_start, lines))
 
-    def _number_items(self, items: Flags) -> dict[int, int]:
+    @cached_property
+    def _ends_code_line(self) -> Flags:
         document = self._document
-        numbers: dict[int, int] = {}
-        upcoming: dict[int, str] = {}
-        for item in document.each(items & document.tagged("ol")[document.parent] & ~self._blocks.unseen):
-            parent = int(document.parent[item])
-            stated = document.attributes[item].get("value") or upcoming.get(parent)
-            stated = (stated or document.attributes[parent].get("start", ""))[:8]
-            numbers[item] = int(stated) if stated.isdecimal() else 1
-            upcoming[parent] = str(
-                numbers[item] + (-1 if "reversed" in document.attributes[parent] and numbers[item] > 1 else 1)
-            )
-        return numbers
+        lines = document.tagged("div", "p", "tr", "li") | document.with_class(CODE_LINE_CLASSES)
+        lines |= document.with_style(_SHOWN_AS_BLOCK, document.tagged("span"))
+        return lines[document.subject]
 
     def _listing(self, element: int, start: int, end: int) -> str:
         document = self._document
@@ -124,7 +137,7 @@ class MarkdownWriter:
             line_ended |= ends_line
             if not piece or (is_table and document.tag(document.owner[event]) in ("table", "tbody", "tr")):
                 continue
-            if line_ended and parts[-1][-1] not in ("\n", LINE_BREAK) and piece[0] != "\n":
+            if line_ended and parts[-1].rstrip(" \t")[-1:] not in ("\n", LINE_BREAK) and piece[0] != "\n":
                 parts.append("\n")
             parts.append(piece)
             line_ended = False

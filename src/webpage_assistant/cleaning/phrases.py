@@ -12,10 +12,11 @@ BOT_CHECK_PHRASES = _any_phrase(r"""
     ^just a moment\W*$|^attention required|checking (?:your browser|if the site)|pardon our interruption
     (?:verify(?:ing)?|confirm|prove|mak\w+ sure)(?: that)? you(?: are|.re) (?:a |not a )?(?:human|(?:ro)?bot)
     are you a (?:ro)?bot|are you (?:a )?human|^robot (?:check|or human)|^(?:human|bot) verification
-    unusual (?:traffic|activity) from|press (?:&|and) hold|enable javascript and cookies to continue
+    unusual (?:traffic|activity) from|press (?:&|and) hold\W*$|enable javascript and cookies to continue
     (?:complete|solve) the (?:security check|captcha|challenge)
     (?:enter|type) the characters (?:you see|below)|you have been blocked
-    request (?:unsuccessful|(?:was |has been )blocked)|^access (?:to this page has been )?denied
+    request (?:unsuccessful|(?:was |has been )blocked)|^access (?:to this page has been )?denied(?! \w)
+    ^request rejected$|requested url was rejected
     ^(?:403 )?forbidden$|^too many requests|review the security of your connection|^ddos-guard
     security checkpoint$|kein (?:ro)?bot(?:er)? sind|ein mensch sind|^nur einen moment
     ^zugriff verweigert|êtes (?:un )?humain|pas un robot|^un instant\W*$|^accès refusé
@@ -37,7 +38,8 @@ SIGN_IN_PHRASES = _any_phrase(r"""
 """)
 SIGN_IN_DEMANDS = _any_phrase(r"""
     (?:log|sign) ?in (?:or [a-z ]{4,20} )?to (?:continue|view|see|read|access)
-    (?:must|need to) (?:be )?(?:log|sign)(?:ged|ed)? ?in|(?:login|sign-in|authentication) required
+    (?:must|need to) (?:be )?(?:log|sign)(?:ged|ed)? ?in(?! to (?:post|comment|reply|leave|vote|rate|add))
+    (?:login|sign-in|authentication) required
     melden sie sich an, um|müssen angemeldet sein|connectez-vous pour|inicia sesión para|accedi per
     faça login para|войдите, чтобы|请先登录|登录后(?:查看|继续)|ログインが必要|로그인이 필요
 """)
@@ -46,7 +48,8 @@ SIGN_IN_PATH = re.compile(
 )
 
 PAYWALL_PHRASES = _any_phrase(r"""
-    (?:subscribe|register|sign up|subscription|account)[a-z ,]{0,25} to (?:continue|keep|read|unlock)
+    (?:subscribe|register|sign up|subscription|account)[a-z ,]{0,25} to (?:continue|read|keep reading)
+    (?:subscribe|register|sign up|subscription|account)[a-z ,]{0,25} to unlock(?:\W*$| (?:th|full|all|unlim))
     to (?:continue|keep) reading[a-z ,]{0,30}(?:subscri|sign|log ?in|regist)|already a (?:paid )?subscriber
     (?:for|to) (?:paid |paying |our )?subscribers only|(?:article|content|post|story) is for members
     only (?:available )?(?:for|to) (?:paid )?subscribers|is (?:reserved )?for (?:paid |paying )?subscribers
@@ -62,9 +65,8 @@ CONSENT_WALL_PHRASES = _any_phrase(r"""
     ^bevor sie (?:zu .{1,20} )?(?:weiter|fortfahren)|^avant (?:de continuer|d.accéder)
     ^antes de (?:continuar|ir a)|^prima di continuare|^voordat je (?:verder|door)
 """)
-CONSENT_WALL_ADDRESS = re.compile(
-    r"//(?:consent|guce|myprivacy|cookiewall)\.|/(?:collect)?consent/?$|/cookie-?wall"
-)
+CONSENT_WALL_ADDRESS = re.compile(r"//(?:consent|guce|myprivacy|cookiewall)\.|/collectconsent|/cookie-?wall")
+CONSENT_PATH = re.compile(r"/consent/?$")
 
 NOT_FOUND_PHRASES = _any_phrase(r"""
     (?:^|error |fehler |erreur |erro |errore |ошибка )404\W*(?:$|error$|(?:page |file )?not found|[-|–—:·] )

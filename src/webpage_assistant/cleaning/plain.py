@@ -5,6 +5,7 @@ import numpy as np
 from webpage_assistant.cleaning.blocks import BlockForm
 from webpage_assistant.cleaning.document import Flags
 from webpage_assistant.cleaning.evidence import Evidence
+from webpage_assistant.cleaning.furniture import named_after_heading
 from webpage_assistant.cleaning.vocabulary import COMMENTS_NAME, LEGAL_LINE, PROMOTION_NAME, SIDE_MATTER_NAME
 from webpage_assistant.cleaning.wording import Glyph
 
@@ -45,9 +46,17 @@ def _side_matter(evidence: Evidence, is_main: Flags) -> Flags:
     is_linked = body < blocks.element_sum(blocks.link_size)
     aside = (document.tagged("aside") | document.with_role(("complementary",))) & (~in_main | is_linked)
     nameable = ~document.tagged("section", "span", "h2", "h3", "h4") | is_linked
-    aside |= is_banner | document.named(SIDE_MATTER_NAME.search, nameable)
-    aside |= document.named(
-        PROMOTION_NAME.search, nameable & document.holding(document.tagged("a", "button", "input"))
+    has_controls = document.holding(document.tagged("button", "input"))
+    named = document.named(SIDE_MATTER_NAME.search, nameable)
+    named |= document.named(
+        PROMOTION_NAME.search, nameable & (has_controls | document.holding(document.tagged("a")))
+    )
+    aside |= named & ~named_after_heading(blocks, named & ~is_linked & ~has_controls)
+    heads_a_post = (
+        document.holding(document.tagged("h2", "h3", "time")) & ~document.tagged("body")[document.parent]
+    )
+    aside |= is_banner & ~(
+        heads_a_post & (blocks.element_sum(blocks.link_size * (blocks.form != BlockForm.HEADING)) == 0)
     )
     # Not the wrapper of a page that merely has a sidebar.
     main_blocks = blocks.element_sum(in_main[blocks.holder])

@@ -44,7 +44,7 @@ def declared_effects(declarations: str) -> _Effects:
     if "display" in style:
         effects["undisplayed"] = style["display"] == "none"
     if "visibility" in style:
-        effects["invisible"] = style["visibility"] in ("hidden", "collapse")
+        effects["invisible"] = style["visibility"] in ("hidden", "collapse") and "animation-name" not in style
     if size := style.get("font-size") or style.get("font", "").partition(" ")[0]:
         if _CSS_ZERO.fullmatch(size):
             effects["sizeless"] = True

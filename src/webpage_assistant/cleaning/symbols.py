@@ -1,13 +1,16 @@
-"""Words for what a page says without text: icons in table cells, emoji images and formulas."""
+"""Words for what a page says without text: icons, check boxes, emoji images and decimal points."""
 
 import numpy as np
 
 from webpage_assistant.cleaning.characters import plain_line
 from webpage_assistant.cleaning.document import Document, Flags, Indices, range_sums
+from webpage_assistant.cleaning.formulas import spell_out_formulas
 from webpage_assistant.cleaning.vocabulary import (
     CELL_ROLES,
     CELL_TAGS,
+    CENTS_CLASS,
     CROSS_ICON_NAME,
+    ICON_FILE,
     TEXT_IMAGE_CLASS,
     TICK_ICON_NAME,
     VERDICT_LABEL,
@@ -15,7 +18,6 @@ from webpage_assistant.cleaning.vocabulary import (
 
 _MAX_ICON_LABEL = 60
 _MAX_ICON_PARTS = 12
-_MAX_FORMULA = 2000
 
 
 def spell_out_symbols(document: Document, unseen: Flags, sizes: Indices) -> dict[int, str]:
@@ -46,13 +48,23 @@ def spell_out_symbols(document: Document, unseen: Flags, sizes: Indices) -> dict
     icons = document.flags(items + 1) & in_view & (size == 0) & document.tagged("svg", "i", "span", "img")
     for icon in document.each(icons):
         label = plain_line(document.attributes[icon].get("aria-label", ""), _MAX_ICON_LABEL)
-        if label or CROSS_ICON_NAME.search(document.name(icon)):
+        if label or CROSS_ICON_NAME.search(_icon_names(document, icon, icon)):
             words[int(document.opens[icon])] = f"{label}: " if label else "✗ "
 
-    formulas = document.tagged("math")
-    if formulas.any():
-        words |= _formula_sources(document, formulas, unseen)
-    return words
+    # A box that nobody can tick shows whether a task is done.
+    for box in document.each(
+        document.tagged("input") & document.tagged("li", "p", "label")[document.parent] & in_view
+    ):
+        attributes = document.attributes[box]
+        if attributes.get("type") == "checkbox" and "disabled" in attributes:
+            words[int(document.opens[box])] = "[x] " if "checked" in attributes else "[ ] "
+
+    for cents in document.each(document.classed(CENTS_CLASS.search, (size == 2) & ~document.tagged("sup"))):
+        start = int(document.opens[cents])
+        before = "".join(document.pieces[max(start - 3, 0) : start])
+        if before[-1:].isdigit() and document.pieces[start].isdigit():
+            words[start] = f".{document.pieces[start]}"
+    return words | spell_out_formulas(document, unseen)
 
 
 def _cell_icon_label(document: Document, cell: int) -> str:
@@ -66,29 +78,16 @@ def _cell_icon_label(document: Document, cell: int) -> str:
             label = document.opening_text(part)
         if label:
             return plain_line(label, _MAX_ICON_LABEL)
-    names = " ".join(map(document.name, parts))
+    names = _icon_names(document, cell, cell + 1)
     return "✓" if TICK_ICON_NAME.search(names) else "✗" if CROSS_ICON_NAME.search(names) else ""
 
 
-def _formula_sources(document: Document, formulas: Flags, unseen: Flags) -> dict[int, str]:
-    """TeX in place of MathML, whose bare text would turn x squared into x2."""
-    words: dict[int, str] = {}
-    formulas = formulas & ~document.within(formulas)[document.parent]
-    around = document.nearest(formulas)
-    sources = {
-        int(around[at]): document.opening_text(at, _MAX_FORMULA)
-        for at in document.each(document.tagged("annotation"))
-    }
-    for formula in document.each(formulas):
-        source = document.attributes[formula].get("alttext") or sources.get(formula)
-        # Renderers hide the MathML in a wrapper, beside a picture of it.
-        wrapper = document.parent[formula]
-        if (
-            source
-            and not unseen[document.parent[wrapper]]
-            and (not unseen[wrapper] or "math" in document.name(wrapper))
-        ):
-            start = int(document.opens[formula])
-            words |= dict.fromkeys(range(start, document.closes[formula]), "")
-            words[start] = f"${plain_line(source, _MAX_FORMULA)}$"
-    return words
+def _icon_names(document: Document, holder: int, first_part: int) -> str:
+    """The classes and ids of an icon's parts, and the names of its files where they are single words."""
+    names = []
+    for part in range(first_part, min(document.after[holder], holder + _MAX_ICON_PARTS)):
+        get = document.attributes[part].get
+        is_picture = document.tag(part) in ("img", "use")
+        file = is_picture and ICON_FILE.search((get("src") or get("href") or get("xlink:href") or "")[-40:])
+        names.append(f"{document.name(part)} {file[1] if file else ''}")
+    return " ".join(names)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from webpage_assistant.cleaning.blocks import Blocks
+from webpage_assistant.cleaning.blocks import Blocks, table_parts
 from webpage_assistant.cleaning.escaping import escape_line_start
 from webpage_assistant.cleaning.inline import InlineWriter
 from webpage_assistant.cleaning.pacing import paced
@@ -18,9 +18,14 @@ class TableWriter:
     def __init__(self, blocks: Blocks, inline: InlineWriter) -> None:
         document = self._document = blocks.document
         self._inline = inline
-        self._cells = document.tagged(*CELL_TAGS) & ~blocks.unseen
-        self._is_header = document.tagged("th") | document.within(document.tagged("thead"))
-        self._row = document.nearest(document.tagged("tr", "table"))
+        parts = table_parts(document)
+        # Some widgets put the role on an element inside the cell as well.
+        is_nested = (parts.cells & ~document.tagged(*CELL_TAGS)) & parts.cells[
+            document.nearest(parts.cells | parts.rows)[document.parent]
+        ]
+        self._cells = (parts.cells & ~is_nested & ~blocks.unseen) | blocks.blank_cells
+        self._is_header = parts.headers | document.within(document.tagged("thead"))
+        self._row = document.nearest(parts.rows | document.tagged("table"))
 
     def write(self, table: int) -> str:
         document = self._document

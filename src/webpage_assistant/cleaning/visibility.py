@@ -6,6 +6,8 @@ from webpage_assistant.cleaning.document import Document, Flags, range_sums
 from webpage_assistant.cleaning.pacing import paced
 from webpage_assistant.cleaning.styles import Styling
 from webpage_assistant.cleaning.vocabulary import (
+    BREAKPOINT_HIDING_CLASSES,
+    CELL_TAGS,
     DECORATION_CLASSES,
     DESKTOP_HIDING_CLASSES,
     DESKTOP_SHOWING_CLASS,
@@ -16,6 +18,7 @@ from webpage_assistant.cleaning.vocabulary import (
     OPENABLE_NAME,
     PREFORMATTED_TAGS,
     SCREEN_READER_CLASSES,
+    STATE_MESSAGE_NAME,
     UNHIDEABLE_TAGS,
     UNSHOWN_TAGS,
 )
@@ -23,6 +26,7 @@ from webpage_assistant.cleaning.vocabulary import (
 _REACT_PART_ID = re.compile(r"(?:[\w-]*:)?S:[0-9a-f]+")
 _ONLY_LINE_NUMBERS = re.compile(r"[\d\s]*")
 _ANIMATION_ATTRIBUTES = ("data-w-id", "data-aos", "data-framer-appear-id", "data-animate")
+_BARE_PRICE = re.compile(r"[$€£¥₹] ?\d[\d.,]*|\d[\d.,]*\s?[$€£¥₹]")
 _MAX_FIELD_LABEL = 60
 _MAX_TOGGLE_CHARACTERS = 200
 _MIN_WRAPPED_ELEMENTS = 50
@@ -55,6 +59,17 @@ def find_line_numbers(document: Document) -> Flags:
     return gutters
 
 
+def find_blank_cells(document: Document, styling: Styling, unseen: Flags) -> Flags:
+    """The unseen cells that still take up their column."""
+    cells: Flags = document.tagged(*CELL_TAGS) & unseen & ~unseen[document.parent]
+    if cells.any():
+        is_blank = document.with_class({*SCREEN_READER_CLASSES, "invisible"})
+        for effect in ("invisible", "concealed", "sizeless"):
+            is_blank |= styling.switched_on(effect)
+        cells &= is_blank
+    return cells
+
+
 def _unshown(document: Document) -> Flags:
     unshown = document.tagged(*UNSHOWN_TAGS)
     for element in document.each(document.tagged("template")):
@@ -85,6 +100,9 @@ def _undisplayed(document: Document, styling: Styling) -> Flags:
     ruled = document.with_class(HIDING_CLASSES) | styling.switched_on("undisplayed")
     ruled &= ~document.classed(DESKTOP_SHOWING_CLASS.search, ruled)
     ruled |= document.flags(attributed) | document.with_class(DESKTOP_HIDING_CLASSES)
+    for classes, showing_again in BREAKPOINT_HIDING_CLASSES.items():
+        narrow = document.with_class(classes)
+        ruled |= narrow & ~document.classed(showing_again.search, narrow)
     return (ruled & ~styling.inline("undisplayed", False)) | styling.inline("undisplayed") | concealed
 
 
@@ -124,25 +142,28 @@ def _openable(document: Document, closed: Flags) -> list[int]:
             or (attributes.get("role") == "region" and "aria-labelledby" in attributes)
             or _REACT_PART_ID.fullmatch(identifier)
             or identifier in marko_parts
-            or OPENABLE_NAME.search(document.name(element))
-            or (document.tag(element) not in ("span", "p") and _is_panel_of(document, element))
+            or _is_named_as_panel(document, element)
         ):
             found.append(element)
     return found
 
 
-def _is_panel_of(document: Document, element: int) -> bool:
-    parent = int(document.parent[element])
-    return document.tag(parent) != "body" and bool(OPENABLE_NAME.search(document.name(parent)))
+def _is_named_as_panel(document: Document, element: int) -> bool:
+    name, parent = document.name(element), int(document.parent[element])
+    is_panel = "answer" in name or bool(OPENABLE_NAME.search(name))
+    if not is_panel and document.tag(element) not in ("span", "p") and document.tag(parent) != "body":
+        is_panel = bool(OPENABLE_NAME.search(document.name(parent)))
+    return is_panel and not STATE_MESSAGE_NAME.search(name)
 
 
 def _controls(document: Document) -> Flags:
-    """Buttons and field labels, except those that title a panel or show a price."""
+    """Buttons and field labels, except those that title a panel, state a fact or stand in a sentence."""
     headings = document.tagged(*HEADING_TAGS, "dt", "th")
     controls = document.tagged("button") & (document.text_sizes > 0)
     controls &= ~document.within(headings) & ~document.holding(headings | document.tagged("p"))
+    controls &= (document.piece_sizes[document.opens - 1] == 0) | (document.piece_sizes[document.closes] == 0)
     for element in document.each(controls):
-        attributes = document.attributes[element]
+        attributes, text = document.attributes[element], document.opening_text(element)
         titles_panel = attributes.get("role") == "tab" or (
             ("aria-expanded" in attributes or "aria-controls" in attributes)
             and "aria-haspopup" not in attributes
@@ -150,11 +171,24 @@ def _controls(document: Document) -> Flags:
         controls[element] = not (
             titles_panel
             or OPENABLE_NAME.search(document.name(element))
-            or document.opening_text(element).endswith(("?", "？"))
+            or text.endswith(("?", "？"))
+            or _BARE_PRICE.fullmatch(text)
         )
     fields = document.holding(document.tagged(*FIELD_TAGS))
-    for element in document.each(document.tagged("label") & fields[document.parent]):
+    labels = document.tagged("label") & fields[document.parent]
+    labels &= ~_checklist_items(document, labels)[document.parent]
+    for element in document.each(labels):
         text = document.opening_text(element)
-        is_fact = len(text) > _MAX_FIELD_LABEL or text.endswith("?") or any(map(str.isdigit, text))
+        is_fact = len(text) > _MAX_FIELD_LABEL or text.endswith("?") or any(map(str.isnumeric, text))
         controls[element] = not is_fact and not OPENABLE_NAME.search(document.name(element))
     return controls
+
+
+def _checklist_items(document: Document, labels: Flags) -> Flags:
+    """What holds a box to tick, in a list that belongs to no form, as in a recipe."""
+    if not labels.any():
+        return labels
+    in_list = document.within(document.tagged("li")) & ~document.within(document.tagged("form", "aside"))
+    fields = document.each(document.tagged("input") & in_list)
+    boxes = [field for field in fields if document.attributes[field].get("type") == "checkbox"]
+    return document.holding(document.flags(boxes)) & in_list

@@ -39,24 +39,30 @@ TELLING_ATTRIBUTES = word_set(
     "id style hidden role itemprop itemtype aria-hidden aria-controls aria-expanded"
 )
 
+_SHOWING_DISPLAY = "(?:block|flex|grid|inline|table|contents|not-sr)"
 # Classes that hide in the common CSS frameworks, whose style sheets are not fetched.
 HIDING_CLASSES = word_set("hidden d-none is-hidden u-hidden hide invisible")
-DESKTOP_HIDING_CLASSES = word_set(
-    "sm:hidden md:hidden lg:hidden xl:hidden d-sm-none d-md-none d-lg-none d-xl-none hidden-lg visible-xs"
-)
+DESKTOP_HIDING_CLASSES = word_set("xl:hidden d-xl-none hidden-lg visible-xs")
+# These hide from a width upwards, unless a class for a greater width shows again.
+BREAKPOINT_HIDING_CLASSES = {
+    word_set(f"{width}:hidden d-{width}-none"): re.compile(rf"\b(?:{wider})[:-]{_SHOWING_DISPLAY}")
+    for width, wider in (("sm", "md|lg|xl"), ("md", "lg|xl"), ("lg", "xl"))
+}
 SCREEN_READER_CLASSES = word_set(
     "sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only show-for-sr "
     "element-invisible"
 )
 DESKTOP_SHOWING_CLASS = re.compile(
-    r"\b(?:(?:sm|md|lg|xl|tablet|desktop|\]):!?|d-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table|contents|not-sr)"
+    rf"\b(?:(?:sm|md|lg|xl|tablet|desktop|\]):!?|d-(?:sm|md|lg|xl)-){_SHOWING_DISPLAY}"
 )
 # Copies of a formula, and the anchors that documentation tools put beside headings.
 DECORATION_CLASSES = word_set("katex-html headerlink hash-link header-anchor mw-editsection")
 OPENABLE_NAME = re.compile(
     r"(?<![a-z])tabs?(?![a-z])|tab-?(?:pane|content|item)|tabbed|accordion|collaps|faq|spoiler|expand|toggle|"
-    r"disclosure|answer|(?:read|show|see)[-_]?more|carousel|slide(?!-?(?:in|out))"
+    r"disclosure|(?:read|show|see)[-_]?more|carousel|slide(?!-?(?:in|out))"
 )
+# What a script shows when something has happened, rather than when the reader opens it.
+STATE_MESSAGE_NAME = re.compile(r"error|success|loading|empty|deleted|no-?results")
 STRUCK_CLASS = re.compile(
     r"(?<![\w:-])strike|[-_]strike|(?:old|was|compare|original)[-_]*(?:at[-_]*)?price|"
     r"price[-_]*(?:old|was|compare|original)"
@@ -70,11 +76,25 @@ VERDICT_LABEL = re.compile(
     r"\d.{0,12}(?:star|/ ?5|of 5)|^(?:yes|no|(?:not )?(?:included|available|supported))$", re.I
 )
 TICK_ICON_NAME = re.compile(r"(?<![a-z])(?:check(?:mark)?|tick|yes)(?![a-z])")
-CROSS_ICON_NAME = re.compile(r"(?<![a-z])(?:times|xmark|cross|close)(?![a-z])|-x(?![\w-])")
+CROSS_ICON_NAME = re.compile(
+    r"(?<![a-z])(?:times|xmark|cross|close)(?![a-z])|-x(?:-(?:circle|square|lg|mark)|(?![\w-]))"
+)
+ICON_FILE = re.compile(
+    r"(?:^|[/#])((?:icon[-_])?[a-z]{1,9}(?:[-_](?:icon|circle|red|green))?)(?:\.(?:svg|png|gif))?$"
+)
+CENTS_CLASS = re.compile(r"(?<![a-z])(?:cents?|fraction|decimals?)(?![a-z])")
+CODE_LINE_CLASSES = word_set("line code-line token-line cm-line")
 
+# Such a class says what a post is about, not what the element is.
+TOPIC_CLASS = re.compile(r"(?<!\S)(?:category|tag|product_cat|product_tag)-\S+")
 FURNITURE_ROLES = word_set("navigation contentinfo menu menubar search dialog alertdialog")
 CONSENT_NAME = re.compile(
     r"cookie|consent|gdpr|onetrust|didomi|usercentrics|cmplz|cmp(?<![a-z]cmp)-?(?:box|ui)"
+)
+# Unlike "cookies" or "gdpr" alone, these name no topic.
+CONSENT_WIDGET_NAME = re.compile(
+    r"(?:cookies?|consent|gdpr)[-_]*(?:banner|bar|bo[tx]|consent|dialog|message|modal|noti|overlay|pop|wall|warn)|"
+    r"onetrust|didomi|usercentrics|cmplz|borlabs|cmp-?(?:box|ui)"
 )
 CONSENT_WORDS = re.compile(
     r"cookie|consent|privacy|partner|tracking|datenschutz|куки|çerez|ciastecz|クッキー|쿠키|eväste|kakor",
