@@ -58,7 +58,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds wcxb/ and multilingual/")
     packed = fit_scorer(load_examples(parser.parse_args().folder)).pack()
-    lines = "\n".join(textwrap.wrap(packed, 108))
+    lines = "\n".join(textwrap.wrap(packed, 108, break_on_hyphens=False))
     WEIGHTS_FILE.write_text(f'{WEIGHTS_HEADER}\nPACKED_SCORER = """\n{lines}\n"""\n')
     print(f"Wrote {len(packed):,} characters of weights to {WEIGHTS_FILE}")
 

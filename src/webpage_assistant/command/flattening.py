@@ -57,7 +57,8 @@ def flatten(entry: str, source_of: Callable[[str], str] = package_source) -> str
                 continue
             for number in range(node.lineno - 1, node.end_lineno or 0):
                 lines[number] = None
-        header = [f"# {line}".rstrip() for line in [f"{'=' * 20} {module}", *docstring.split("\n")]]
+        title = f"===== {module.partition('.')[2]}"
+        header = [f"# {line}".rstrip() for line in [title, *docstring.split("\n")]]
         code = "\n".join(line for line in lines if line is not None).strip()
         sections[module] = "\n".join([*header, "", code])
 
