@@ -36,6 +36,8 @@ MISSING = (Reason.NOT_FOUND, "the site showed a page-not-found notice")
         ),
         ("<h1>Page not found</h1><pre>/docs/old</pre>", MISSING),
         ("<h1>Rates rise</h1><p>The bank moved…</p><p>Subscribe to unlock this article.</p>", PAYWALL),
+        ("<h1>Access denied by security policy</h1><p>Ask your administrator.</p>", BOT_CHECK),
+        ("<p>Press and hold the button to continue.</p>", BOT_CHECK),
         ("<p>Подтвердите, что вы не робот</p>", BOT_CHECK),
         ('<p>Jatka painamalla ruutua.</p><div class="g-recaptcha"></div>', BOT_CHECK),
         (
@@ -100,6 +102,9 @@ def test_the_final_address_is_a_sign(url, html, barrier):
         '<main><h1>Mug</h1><p>$12</p></main><div role="dialog">Sign up to unlock 10% off</div>',
         "<h1>Closed</h1><p>Until Tuesday.</p><p>Sign up to keep up with our news.</p>",
         "<h1>Sunset</h1><p>At the pier.</p><p>You must be logged in to post a comment.</p>",
+        "<h1>Junior</h1><p>This role requires JavaScript and CSS.</p>",
+        "<h1>Bridge</h1><p>It opens in May.</p><p>Please log in to view attachments.</p>",
+        "<h1>Weekly</h1><p>It opens in May.</p><p>Sign up here to read our next issue first.</p>",
         "<h1>Reset</h1><p>Press and hold the power button.</p>",
         "<h1>Access denied for user root</h1><p>What should I grant?</p>",
         f"<h1>404 Not Found</h1><pre>{'error_page 404 /missing.html; ' * 5}</pre>",

@@ -6,7 +6,7 @@ Each verdict needs a short page as well as a sign, so that an article about CAPT
 import re
 from dataclasses import dataclass
 
-from webpage_assistant.cleaning.blocks import BlockForm, Blocks
+from webpage_assistant.cleaning.blocks import Blocks
 from webpage_assistant.cleaning.document import Flags
 from webpage_assistant.cleaning.evidence import Evidence
 from webpage_assistant.cleaning.furniture import agreeing_controls, find_consent_banners
@@ -27,6 +27,7 @@ from webpage_assistant.cleaning.phrases import (
     SIGN_IN_PATH,
     SIGN_IN_PHRASES,
 )
+from webpage_assistant.cleaning.structures import BlockForm
 from webpage_assistant.cleaning.vocabulary import CONSENT_WORDS
 from webpage_assistant.results import Reason
 
@@ -144,13 +145,14 @@ def _is_paywall_stub(evidence: Evidence, signs: _Signs) -> bool:
 
 
 def _is_consent_wall(blocks: Blocks, signs: _Signs, address: str) -> bool:
-    choices = blocks.document.tagged("button", "form")
-    is_announced = CONSENT_WALL_ADDRESS.search(address) or signs.headline(CONSENT_WALL_PHRASES)
-    if is_announced or CONSENT_PATH.search(address):
-        has_choice = (
-            choices if is_announced else agreeing_controls(blocks.document, ~blocks.unseen | choices)
-        ).any()
-        return bool(has_choice) and (signs.say(CONSENT_WORDS) or not signs.length)
+    document = blocks.document
+    has_choice = bool(document.tagged("button", "form").any())
+    if CONSENT_WALL_ADDRESS.search(address) or signs.headline(CONSENT_WALL_PHRASES):
+        return has_choice and (signs.say(CONSENT_WORDS) or not signs.length)
+    if CONSENT_PATH.search(address):  # It could as well be that of an article about consent.
+        can_agree = agreeing_controls(document, ~blocks.unseen[document.parent]).any()
+        if can_agree or (has_choice and any("cookie" in line for line in signs.lines)):
+            return True
     # With scripts, the emptiness behind a banner is more likely that of a shell.
     return (
         not signs.length

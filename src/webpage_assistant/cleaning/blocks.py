@@ -5,7 +5,6 @@ A block is a paragraph, a heading, a list item's text, a whole data table or a w
 
 import re
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -13,15 +12,12 @@ from numpy.typing import NDArray
 
 from webpage_assistant.cleaning.document import Document, Flags, Indices, Numbers, range_sums
 from webpage_assistant.cleaning.pacing import paced
+from webpage_assistant.cleaning.structures import BlockForm, whole_forms
 from webpage_assistant.cleaning.styles import Styling
 from webpage_assistant.cleaning.symbols import spell_out_symbols
 from webpage_assistant.cleaning.visibility import find_blank_cells, find_line_numbers, find_unseen
 from webpage_assistant.cleaning.vocabulary import (
     BLOCK_TAGS,
-    CELL_ROLES,
-    CELL_TAGS,
-    HEADING_TAGS,
-    PREFORMATTED_TAGS,
     STRUCK_CLASS,
     STRUCK_TAGS,
 )
@@ -29,30 +25,12 @@ from webpage_assistant.results import Reason, UnreadableError
 
 MAX_BLOCKS = 200_000
 LINE_BREAK = "\u2028"  # Stands for `<br>` among the pieces.
-_MAX_HEADING_CHARACTERS = 400  # A longer one was left unclosed, or is used for its font.
-_MAX_HEADERLESS_CELL = 500
 _OPENING_CHARACTERS = 320
 _MAX_PRICE_CHARACTERS = 24
+_MAX_EXPONENT_CHARACTERS = 3
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
-_KEEPS_WHITESPACE = re.compile(r"white-space: ?pre(?!-)")
 _BLANK_PAGE_CHARACTERS = 200
 _NOTICE_CHARACTERS = 60  # Enough to ask for JavaScript.
-
-
-class BlockForm(IntEnum):
-    PROSE = 0
-    HEADING = 1
-    TABLE = 2
-    CODE = 3
-
-
-@dataclass(frozen=True)
-class TableParts:
-    """By element, whether a tag or a role says so."""
-
-    rows: Flags
-    cells: Flags
-    headers: Flags
 
 
 @dataclass(frozen=True)
@@ -63,6 +41,7 @@ class Blocks:
     unseen: Flags
     blank_cells: Flags
     struck: Flags
+    raised: Flags
     first: Indices  # The blocks in an element are first[element] up to last[element].
     last: Indices
     # By block.
@@ -104,7 +83,7 @@ def split_blocks(document: Document) -> Blocks:
     for event in paced(breaks.tolist(), document.checkpoint, 4096):
         pieces[event] = LINE_BREAK
 
-    forms = _whole_forms(document, sizes, gutters)
+    forms = whole_forms(document, sizes, gutters)
     inside_whole = document.within(forms > 0)[document.parent]
     forms[inside_whole] = BlockForm.PROSE
     block_level = (document.tagged(*BLOCK_TAGS) & ~inside_whole & ~unseen) | (forms > 0)
@@ -133,6 +112,8 @@ def split_blocks(document: Document) -> Blocks:
         unseen=unseen,
         blank_cells=find_blank_cells(document, styling, unseen),
         struck=_struck_out(document, styling),
+        raised=document.tagged("sup")
+        | (styling.switched_on("raised") & (document.text_sizes <= _MAX_EXPONENT_CHARACTERS)),
         first=np.searchsorted(first_words, document.opens),
         last=np.searchsorted(first_words, document.closes),
         start=start,
@@ -182,51 +163,3 @@ def _needless_noscript(document: Document, sizes: Indices) -> Flags:
         if not other or (other < _BLANK_PAGE_CHARACTERS and own > 2 * other + _NOTICE_CHARACTERS):
             return np.zeros_like(noscript)
     return noscript
-
-
-def table_parts(document: Document) -> TableParts:
-    return TableParts(
-        rows=document.tagged("tr") | document.with_role(("row",)),
-        cells=document.tagged(*CELL_TAGS) | document.with_role(CELL_ROLES),
-        headers=document.tagged("th") | document.with_role(("columnheader", "rowheader")),
-    )
-
-
-def _lines_set_as_code(document: Document) -> Flags:
-    return _with_several_lines(document, document.with_style(_KEEPS_WHITESPACE, document.tagged("code")))
-
-
-def _with_several_lines(document: Document, among: Flags) -> Flags:
-    return document.flags([at for at in document.each(among) if "\n" in document.opening_text(at)])
-
-
-def _whole_forms(document: Document, sizes: Indices, gutters: Flags) -> Indices:
-    """By element: the form of those that are one block whatever they hold."""
-    size = range_sums(sizes, document.opens, document.closes)
-    forms = np.zeros(len(document), np.intp)
-    headings = document.tagged(*HEADING_TAGS)
-    code = document.tagged(*PREFORMATTED_TAGS)
-    code |= _lines_set_as_code(document)
-    tables = document.tagged("table") | document.with_role(("table",))
-    forms[headings & (size <= _MAX_HEADING_CHARACTERS)] = BlockForm.HEADING
-    forms[code] = BlockForm.CODE
-    # Some sites set a listing as one `code` element with line breaks.
-    listings = document.tagged("code") & (size == size[document.parent])
-    forms[listings & document.holding(document.tagged("br", "div"))] = BlockForm.CODE
-    if tables.any():
-        count = document.subtree_sum
-        parts = table_parts(document)
-        cells, rows = parts.cells, count(parts.rows)
-        # A row has no place for the page's title, or for the lines of a listing.
-        misfits = count(_with_several_lines(document, code & document.within(tables)))
-        has_header = (count(parts.headers) > 0) & (4 * misfits < rows) & (count(document.tagged("h1")) == 0)
-        page_like = headings | code | document.tagged("form", "nav") | (cells & (size > _MAX_HEADERLESS_CELL))
-        filled = count(cells & (size > 0))
-        is_data = (filled > rows) & (rows > 1) & (count(page_like) == 0) | (
-            has_header & (count(cells) > rows)
-        )
-        is_data &= count(cells & (size > 10 * _MAX_HEADERLESS_CELL)) == 0
-        tables &= count(tables) == 1
-        forms[tables & is_data & ~document.with_role(("presentation", "none"))] = BlockForm.TABLE
-        forms[tables & (count(gutters & cells) >= rows) & (rows > 0) & (count(code) == 0)] = BlockForm.CODE
-    return forms

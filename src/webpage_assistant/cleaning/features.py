@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from webpage_assistant.cleaning.blocks import BlockForm
 from webpage_assistant.cleaning.document import Flags, Indices, Numbers, range_sums
 from webpage_assistant.cleaning.evidence import Evidence
+from webpage_assistant.cleaning.structures import BlockForm
 from webpage_assistant.cleaning.vocabulary import PAGE_GENRES, word_set
 from webpage_assistant.cleaning.wording import WORD_BUCKETS, Glyph, read_wording
 

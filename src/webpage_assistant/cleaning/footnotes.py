@@ -17,7 +17,7 @@ def rewrite_footnotes(blocks: Blocks, targets: LinkTargets, is_code: Flags) -> t
     document, pieces = blocks.document, blocks.pieces.copy()
     is_brief = (document.text_sizes <= _MAX_MARKER_SIZE) & ~is_code & ~blocks.unseen
     is_brief &= document.after - document.elements <= _MAX_MARKER_SIZE
-    raised, jumps = document.tagged("sup") & is_brief, document.flags([])
+    raised, jumps = blocks.raised & is_brief, document.flags([])
     for link in document.each(document.tagged("a") & is_brief & (document.text_sizes <= _MAX_MARKER_LINK)):
         if "#" in (href := document.attributes[link].get("href", "")):
             jumps[link] = not targets.shown(href)

@@ -8,9 +8,9 @@ from webpage_assistant.cleaning.document import Document, Flags
 _MAX_FORMULA = 2000
 # What stands before, between and after the parts of each layout.
 _FORMULA_SIGNS = {
-    "msup": ("", "^", ""),
-    "msub": ("", "_", ""),
-    "msubsup": ("", "_", "^", ""),
+    "msup": ("", "^", " "),
+    "msub": ("", "_", " "),
+    "msubsup": ("", "_", "^", " "),
     "munderover": ("", "_", "^", " "),
     "mfrac": (" ", "/", " "),
     "mroot": ("", "^(1/", ")"),
@@ -41,6 +41,8 @@ def _layout_signs(document: Document, unseen: Flags) -> dict[int, str]:
         signs[ending] = signs.get(ending, "") + ")"
     for layout in document.each(document.tagged(*_FORMULA_SIGNS) & ~unseen):
         first, *following = _FORMULA_SIGNS[document.tag(layout)]
+        if document.attributes[layout].get("linethickness") in ("0", "0px", "0pt", "0em"):
+            first, following = "", [" choose ", ""]
         event = int(document.opens[layout])
         signs[event] = first
         for part, sign in zip(_children(document, layout), following, strict=False):

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from webpage_assistant.cleaning.blocks import BlockForm, Blocks
+from webpage_assistant.cleaning.blocks import Blocks
 from webpage_assistant.cleaning.document import Document, Flags
+from webpage_assistant.cleaning.structures import BlockForm
 from webpage_assistant.cleaning.vocabulary import (
     ADVERT_NAMES,
     AGREEING_WORDS,
@@ -57,6 +58,7 @@ def find_consent_banners(blocks: Blocks) -> Flags:
         )
         is_doubtful = banners & (in_content | (size > size[0] / 2) | named_after_heading(blocks, banners))
         has_buttons = document.holding(document.tagged("button", "input"))
+        is_doubtful &= ~(has_buttons & ~in_content & (size < _MAX_BANNER_CHARACTERS))
         is_doubtful &= ~document.named(CONSENT_WIDGET_NAME.search, is_doubtful & (has_buttons | ~in_content))
         banners &= ~is_doubtful | document.holding(agreeing_controls(document, document.within(is_doubtful)))
 

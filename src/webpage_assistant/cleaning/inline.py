@@ -17,7 +17,7 @@ from webpage_assistant.cleaning.vocabulary import BLOCK_TAGS, CELL_ROLES, HEADIN
 
 _CODE_MARK, _STRUCK_MARK, _RAISED_MARK, _LOWERED_MARK = 1, 2, 4, 8
 _MARK_BITS = 4
-_BADGE_END, _LIKE_NEIGHBOURS, _UNLIKE_NEIGHBOURS, _BLOCK_EDGE = 1, 2, 4, 8
+_BADGE_END, _LIKE_NEIGHBOURS, _UNLIKE_NEIGHBOURS, _BLOCK_EDGE, _IN_PARAGRAPH = 1, 2, 4, 8, 16
 _MAX_LINK_TEXT = 2000
 _MAX_QUICK_TEXT = 2000  # A longer text may be cut into slices, whose joints need tidying.
 _EVENTS_AT_ONCE = 128
@@ -25,6 +25,7 @@ _NEEDS_NO_CARET = re.compile(r"st|nd|rd|th|[\[(].*|[\W_]*|[.,]\d\d")
 _SPACE_AROUND_BREAKS = re.compile(r" ?\n[ \n]*")
 _REPEATED_SPACES = re.compile(r"  +")
 _RAISED_CENTS = re.compile(r"([$€£] ?\d[\d,]{0,9})\^(?=\d\d\b)|(?<=\d)(?<!\b10)\^(?=\d\d ?[$€£])")
+_CENTS_AFTER_THOUSANDS = re.compile(r"(?<=\.\d{3})\^(?=\d\d ?€)")
 _BUILT_FRACTION = re.compile(r" ?\^(\d{1,4})[⁄/]_(?=\d)")
 _LINK_BRACKETS = re.compile(r"([\[\]])")
 
@@ -42,7 +43,7 @@ class InlineWriter:
         marks = (
             _CODE_MARK * is_code
             + _STRUCK_MARK * within(blocks.struck)
-            + _RAISED_MARK * within(tagged("sup"))
+            + _RAISED_MARK * within(blocks.raised)
             + _LOWERED_MARK * within(tagged("sub"))
         )
         self._gaps = _possible_gaps(blocks, marks & ~_STRUCK_MARK == 0)
@@ -148,7 +149,7 @@ def _possible_gaps(blocks: Blocks, is_plain: Flags) -> Indices:
     # Editors cut words into spans at random, but give the halves different classes only in running text.
     differ = (document.kind[left] != document.kind[right]) & is_box[left] & is_box[right]
     is_run = document.tagged("span") & document.tagged("p", *HEADING_TAGS)[document.parent]
-    differ &= ~(is_run[left] & is_run[right])
+    gaps[document.opens[right]] |= _IN_PARAGRAPH * (is_run[left] & is_run[right])
     differ |= document.tagged("a")[left] & document.tagged("a")[right]
     is_badge = document.tagged("span") & is_plain & (document.text_sizes > 5)
     gaps[document.closes[is_badge]] |= _BADGE_END
@@ -158,7 +159,7 @@ def _possible_gaps(blocks: Blocks, is_plain: Flags) -> Indices:
 
 def _lower_figures(text: str) -> str:
     """Cents and numerators are raised for their looks, and are no powers."""
-    return _BUILT_FRACTION.sub(r" \1/", _RAISED_CENTS.sub(r"\1.", text))
+    return _BUILT_FRACTION.sub(r" \1/", _RAISED_CENTS.sub(r"\1.", _CENTS_AFTER_THOUSANDS.sub(",", text)))
 
 
 def _slotted(text: str) -> str:
@@ -190,9 +191,10 @@ def _needs_space(before: str, after: str, gap: int) -> bool:
         return False
     if len(before) == 1 and left.isalpha():  # A drop capital, or a word that is animated letter by letter.
         return False
-    if gap & _UNLIKE_NEIGHBOURS:
+    is_running_text = gap & _IN_PARAGRAPH and (" " in before or " " in after)
+    if gap & _UNLIKE_NEIGHBOURS and not is_running_text:
         return True
-    if gap & _LIKE_NEIGHBOURS:
+    if gap & (_LIKE_NEIGHBOURS | _UNLIKE_NEIGHBOURS):
         are_figures = left.isdigit() and min(len(before), len(after)) > 3
         return (
             are_figures

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from webpage_assistant.cleaning.blocks import LINE_BREAK, BlockForm, Blocks
+from webpage_assistant.cleaning.blocks import LINE_BREAK, Blocks
 from webpage_assistant.cleaning.characters import strip_invisible
 from webpage_assistant.cleaning.document import Flags, Indices
 from webpage_assistant.cleaning.escaping import backticks_around, escape_line_start
@@ -14,6 +14,7 @@ from webpage_assistant.cleaning.hyperlinks import LinkTargets
 from webpage_assistant.cleaning.inline import InlineWriter
 from webpage_assistant.cleaning.numbering import label_items
 from webpage_assistant.cleaning.pacing import paced, rewrite_paced
+from webpage_assistant.cleaning.structures import BlockForm
 from webpage_assistant.cleaning.tables import TableWriter
 from webpage_assistant.cleaning.vocabulary import CODE_LANGUAGE_CLASS, CODE_LINE_CLASSES
 
@@ -32,9 +33,10 @@ class MarkdownWriter:
         self._tables = TableWriter(blocks, self._inline) if (blocks.form == BlockForm.TABLE).any() else None
         items = document.tagged("li")
         self._labels = label_items(document, blocks.unseen)
-        # A list that is put straight into a list belongs to the item before it.
         following = document.after % len(document)
-        is_sublist = document.tagged("ol", "ul")[following] & (document.parent[following] == document.parent)
+        self._next_sibling = following * (document.parent[following] == document.parent)
+        # A list that is put straight into a list belongs to the item before it.
+        is_sublist = document.tagged("ol", "ul")[self._next_sibling]
         self._item_end = np.where(is_sublist, document.after[following], document.after)
         own_blocks = np.bincount(document.nearest(items)[blocks.container], minlength=len(document))
         items &= (own_blocks <= _MAX_BULLET_BLOCKS) | document.tagged("ol")[document.parent]
@@ -124,9 +126,15 @@ class MarkdownWriter:
     @cached_property
     def _ends_code_line(self) -> Flags:
         document = self._document
-        lines = document.tagged("div", "p", "tr", "li") | document.with_class(CODE_LINE_CLASSES)
-        lines |= document.with_style(_SHOWN_AS_BLOCK, document.tagged("span"))
-        return lines[document.subject]
+        lines = document.tagged("div", "p", "tr", "li") | document.with_style(
+            _SHOWN_AS_BLOCK, document.tagged("span")
+        )
+        ends_line = lines[document.subject]
+        # A class alone counts only between two such lines, since a token may be named so too.
+        named = document.with_class(CODE_LINE_CLASSES)
+        touches_next = (self._next_sibling > 0) & (document.piece_sizes[document.closes] == 0)
+        ends_line[document.opens[self._next_sibling[named & touches_next & named[self._next_sibling]]]] = True
+        return ends_line
 
     def _listing(self, element: int, start: int, end: int) -> str:
         document = self._document

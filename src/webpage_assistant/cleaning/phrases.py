@@ -12,10 +12,12 @@ BOT_CHECK_PHRASES = _any_phrase(r"""
     ^just a moment\W*$|^attention required|checking (?:your browser|if the site)|pardon our interruption
     (?:verify(?:ing)?|confirm|prove|mak\w+ sure)(?: that)? you(?: are|.re) (?:a |not a )?(?:human|(?:ro)?bot)
     are you a (?:ro)?bot|are you (?:a )?human|^robot (?:check|or human)|^(?:human|bot) verification
-    unusual (?:traffic|activity) from|press (?:&|and) hold\W*$|enable javascript and cookies to continue
+    unusual (?:traffic|activity) from|enable javascript and cookies to continue
+    press (?:&|and) hold(?:\W*$|(?: the button)? to (?:continue|confirm|verify))
     (?:complete|solve) the (?:security check|captcha|challenge)
     (?:enter|type) the characters (?:you see|below)|you have been blocked
-    request (?:unsuccessful|(?:was |has been )blocked)|^access (?:to this page has been )?denied(?! \w)
+    request (?:unsuccessful|(?:was |has been )blocked)|^access to this page has been denied
+    ^access denied(?! (?:for|when|while|error|on|in) )
     ^request rejected$|requested url was rejected
     ^(?:403 )?forbidden$|^too many requests|review the security of your connection|^ddos-guard
     security checkpoint$|kein (?:ro)?bot(?:er)? sind|ein mensch sind|^nur einen moment
@@ -37,7 +39,7 @@ SIGN_IN_PHRASES = _any_phrase(r"""
     로그인|تسجيل الدخول
 """)
 SIGN_IN_DEMANDS = _any_phrase(r"""
-    (?:log|sign) ?in (?:or [a-z ]{4,20} )?to (?:continue|view|see|read|access)
+    (?:log|sign) ?in (?:or [a-z ]{4,20} )?to (?:continue|view|see|read|access)(?! attach| comment| imag| pric)
     (?:must|need to) (?:be )?(?:log|sign)(?:ged|ed)? ?in(?! to (?:post|comment|reply|leave|vote|rate|add))
     (?:login|sign-in|authentication) required
     melden sie sich an, um|müssen angemeldet sein|connectez-vous pour|inicia sesión para|accedi per
@@ -48,8 +50,8 @@ SIGN_IN_PATH = re.compile(
 )
 
 PAYWALL_PHRASES = _any_phrase(r"""
-    (?:subscribe|register|sign up|subscription|account)[a-z ,]{0,25} to (?:continue|read|keep reading)
-    (?:subscribe|register|sign up|subscription|account)[a-z ,]{0,25} to unlock(?:\W*$| (?:th|full|all|unlim))
+    (?:subscribe|register|sign up|subscription|account)[a-z ,]{0,25} to (?:continue|read(?! our)|keep reading)
+    (?:subscri|regist|sign up|account)[a-z ,]{0,30} to unlock(?! \W?\d|.{0,20}(?:discount|deal|offer|ship))
     to (?:continue|keep) reading[a-z ,]{0,30}(?:subscri|sign|log ?in|regist)|already a (?:paid )?subscriber
     (?:for|to) (?:paid |paying |our )?subscribers only|(?:article|content|post|story) is for members
     only (?:available )?(?:for|to) (?:paid )?subscribers|is (?:reserved )?for (?:paid |paying )?subscribers
@@ -87,7 +89,8 @@ NOT_FOUND_PHRASES = _any_phrase(r"""
 NOT_FOUND_PATH = re.compile(r"/(?:404|(?:page-?)?not-?found)(?:\.\w+|/)?$")
 
 SHELL_PHRASES = _any_phrase(r"""
-    (?:enable|activate|turn on|requires?|needs?|without|supports?) javascript
+    (?:enable|activate|turn on|without|supports?) javascript
+    (?:requires?|needs?) javascript(?!,| and (?!cookies)| skills| experience| knowledge)
     javascript (?:is |must be |seems to be )?(?:required|disabled|enabled|needed|not |turned off)
     javascript.{0,40}(?:aktivier|activ|attiv|habilit|inschakel|włącz|включ|有効|활성화)
     (?:aktivier|activ|attiv|abilit|ative|włącz|включ|启用|啟用|开启).{0,30}javascript

@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from webpage_assistant.cleaning.blocks import BlockForm
+from webpage_assistant.cleaning.blocks import Blocks
 from webpage_assistant.cleaning.document import Flags
 from webpage_assistant.cleaning.evidence import Evidence
 from webpage_assistant.cleaning.furniture import named_after_heading
+from webpage_assistant.cleaning.structures import BlockForm
 from webpage_assistant.cleaning.vocabulary import COMMENTS_NAME, LEGAL_LINE, PROMOTION_NAME, SIDE_MATTER_NAME
 from webpage_assistant.cleaning.wording import Glyph
 
 _MAX_MENU_ITEM_LENGTH = 30
 _MAX_LEGAL_LINE_LENGTH = 200
+_MOST_OF_PAGE = 0.9
 
 
 def count_kinds(evidence: Evidence) -> int:
@@ -51,16 +53,18 @@ def _side_matter(evidence: Evidence, is_main: Flags) -> Flags:
     named |= document.named(
         PROMOTION_NAME.search, nameable & (has_controls | document.holding(document.tagged("a")))
     )
-    aside |= named & ~named_after_heading(blocks, named & ~is_linked & ~has_controls)
-    heads_a_post = (
-        document.holding(document.tagged("h2", "h3", "time")) & ~document.tagged("body")[document.parent]
-    )
-    aside |= is_banner & ~(
-        heads_a_post & (blocks.element_sum(blocks.link_size * (blocks.form != BlockForm.HEADING)) == 0)
-    )
+    named &= ~named_after_heading(blocks, named & ~is_linked & ~has_controls)
+    named &= prose < _MOST_OF_PAGE * prose[0]
+    # What makes up nearly all of a page, as a newsletter's sections do, is its content.
+    if (
+        is_main.any()
+        or evidence.prose[document.within(named)[blocks.holder]].sum() < _MOST_OF_PAGE * prose[0]
+    ):
+        aside |= named
+    aside |= is_banner & ~_post_headers(blocks, is_main)
     # Not the wrapper of a page that merely has a sidebar.
     main_blocks = blocks.element_sum(in_main[blocks.holder])
-    aside &= ~document.holding(document.tagged("main", "h1")) & (prose < 0.9 * prose[0])
+    aside &= ~document.holding(document.tagged("main", "h1")) & (prose < _MOST_OF_PAGE * prose[0])
     aside &= ~document.holding(is_main) | (main_blocks < main_blocks[0])
 
     found: Flags = document.within(aside)[blocks.holder]
@@ -70,6 +74,15 @@ def _side_matter(evidence: Evidence, is_main: Flags) -> Flags:
     for block in np.flatnonzero(is_line)[-3:]:
         found[block] = bool(LEGAL_LINE.search(blocks.openings[block]))
     return found
+
+
+def _post_headers(blocks: Blocks, is_main: Flags) -> Flags:
+    """What may head one post or release: a heading or a date, with no menu and not beside the whole page."""
+    document = blocks.document
+    holds_page = document.holding(is_main | document.tagged("h1")) | document.tagged("body")
+    has_menu = blocks.element_sum(blocks.link_size * (blocks.form != BlockForm.HEADING)) > 0
+    headers: Flags = document.holding(document.tagged("h2", "h3", "time")) & ~has_menu
+    return headers & ~holds_page[document.parent]
 
 
 def _links_as_content(evidence: Evidence, is_text: Flags, is_link: Flags, is_main: Flags) -> Flags:

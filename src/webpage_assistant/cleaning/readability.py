@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from webpage_assistant.cleaning.blocks import BlockForm, Blocks
+from webpage_assistant.cleaning.blocks import Blocks
 from webpage_assistant.cleaning.document import Document, Flags, Numbers
+from webpage_assistant.cleaning.structures import BlockForm
 from webpage_assistant.cleaning.vocabulary import HEADING_TAGS, READABILITY_NEGATIVE, READABILITY_POSITIVE
 
 _MIN_PARAGRAPH_CHARACTERS = 25

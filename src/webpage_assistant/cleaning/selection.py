@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from webpage_assistant.cleaning.blocks import BlockForm
 from webpage_assistant.cleaning.document import Flags, Indices, Numbers
 from webpage_assistant.cleaning.evidence import Evidence
 from webpage_assistant.cleaning.plain import count_kinds, plain_page_content
+from webpage_assistant.cleaning.structures import BlockForm
 from webpage_assistant.cleaning.vocabulary import (
     AUTHOR_NAME,
     CURRENCY_WORD,

@@ -1,4 +1,4 @@
-"""The little of CSS that changes what a page says: hiding and striking out, on a desktop screen."""
+"""The little of CSS that changes what a page says: hiding, raising and striking out, on a desktop screen."""
 
 import re
 from collections import defaultdict
@@ -14,7 +14,7 @@ _MAX_RULE_CHARACTERS = 4000
 _MAX_SELECTOR_STEPS = 20_000_000
 _CSS_TELLING = re.compile(
     r"display|visibility|font(?:-size|:)|opacity|-\d{3}|999|clip|line-through|hidden|scale\(0|transparent|"
-    r"color: ?(?:#fff|white)"
+    r"color: ?(?:#fff|white)|super"
 )
 _CSS_MAY_CONCEAL = re.compile(r"opacity|\d{3}|clip|hidden|scale\(0|transparent|background")
 _CSS_ZERO = re.compile(r"(?:0*\.?0+|0?\.\d+px|1px|0?\.0\d*r?em)(?:[a-z]+|%)?(?:/.*)?")
@@ -32,7 +32,7 @@ _Effects = dict[str, bool]
 
 
 def declared_effects(declarations: str) -> _Effects:
-    """What a declaration block does: `undisplayed`, `concealed`, `invisible`, `sizeless` or `struck`."""
+    """What a declaration sets: `undisplayed`, `concealed`, `invisible`, `sizeless`, `raised`, `struck`."""
     text = declarations[:_MAX_RULE_CHARACTERS].lower()
     if "background" not in text and not _CSS_TELLING.search(text):
         return {}
@@ -54,6 +54,8 @@ def declared_effects(declarations: str) -> _Effects:
         effects["concealed"] = True
     elif style.get("opacity") == "1":
         effects["concealed"] = False
+    if style.get("vertical-align") == "super":
+        effects["raised"] = True
     if "line-through" in text:
         effects["struck"] = True
     return effects

@@ -48,7 +48,7 @@ def spell_out_symbols(document: Document, unseen: Flags, sizes: Indices) -> dict
     icons = document.flags(items + 1) & in_view & (size == 0) & document.tagged("svg", "i", "span", "img")
     for icon in document.each(icons):
         label = plain_line(document.attributes[icon].get("aria-label", ""), _MAX_ICON_LABEL)
-        if label or CROSS_ICON_NAME.search(_icon_names(document, icon, icon)):
+        if label or CROSS_ICON_NAME.search(" ".join(map(document.name, _icon_parts(document, icon)))):
             words[int(document.opens[icon])] = f"{label}: " if label else "✗ "
 
     # A box that nobody can tick shows whether a task is done.
@@ -59,16 +59,18 @@ def spell_out_symbols(document: Document, unseen: Flags, sizes: Indices) -> dict
         if attributes.get("type") == "checkbox" and "disabled" in attributes:
             words[int(document.opens[box])] = "[x] " if "checked" in attributes else "[ ] "
 
-    for cents in document.each(document.classed(CENTS_CLASS.search, (size == 2) & ~document.tagged("sup"))):
+    for cents in document.each(
+        document.classed(CENTS_CLASS.search, (size == 2) & document.tagged("span", "small"))
+    ):
         start = int(document.opens[cents])
-        before = "".join(document.pieces[max(start - 3, 0) : start])
+        before = "".join(document.pieces[max(start - 2, 0) : start])
         if before[-1:].isdigit() and document.pieces[start].isdigit():
             words[start] = f".{document.pieces[start]}"
     return words | spell_out_formulas(document, unseen)
 
 
 def _cell_icon_label(document: Document, cell: int) -> str:
-    parts = range(cell + 1, min(document.after[cell], cell + _MAX_ICON_PARTS))
+    parts = _icon_parts(document, cell)[1:]
     for part in parts:
         attributes, tag, name = document.attributes[part], document.tag(part), document.name(part)
         if tag in ("input", "button", "select"):
@@ -78,16 +80,16 @@ def _cell_icon_label(document: Document, cell: int) -> str:
             label = document.opening_text(part)
         if label:
             return plain_line(label, _MAX_ICON_LABEL)
-    names = _icon_names(document, cell, cell + 1)
+    names = " ".join(f"{document.name(part)} {_icon_file(document, part)}" for part in parts)
     return "✓" if TICK_ICON_NAME.search(names) else "✗" if CROSS_ICON_NAME.search(names) else ""
 
 
-def _icon_names(document: Document, holder: int, first_part: int) -> str:
-    """The classes and ids of an icon's parts, and the names of its files where they are single words."""
-    names = []
-    for part in range(first_part, min(document.after[holder], holder + _MAX_ICON_PARTS)):
-        get = document.attributes[part].get
-        is_picture = document.tag(part) in ("img", "use")
-        file = is_picture and ICON_FILE.search((get("src") or get("href") or get("xlink:href") or "")[-40:])
-        names.append(f"{document.name(part)} {file[1] if file else ''}")
-    return " ".join(names)
+def _icon_parts(document: Document, icon: int) -> range:
+    return range(icon, min(document.after[icon], icon + _MAX_ICON_PARTS))
+
+
+def _icon_file(document: Document, part: int) -> str:
+    """The name of a picture's file, if it is as plain as an icon's."""
+    get = document.attributes[part].get
+    file = ICON_FILE.search((get("src") or get("href") or get("xlink:href") or "")[-40:])
+    return file[1] if file and document.tag(part) in ("img", "use") else ""

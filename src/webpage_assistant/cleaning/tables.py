@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from webpage_assistant.cleaning.blocks import Blocks, table_parts
+from webpage_assistant.cleaning.blocks import Blocks
 from webpage_assistant.cleaning.escaping import escape_line_start
 from webpage_assistant.cleaning.inline import InlineWriter
 from webpage_assistant.cleaning.pacing import paced
+from webpage_assistant.cleaning.structures import table_parts
 from webpage_assistant.cleaning.vocabulary import CELL_TAGS
 
 _MAX_COLUMN_SPAN = 50
@@ -26,6 +27,8 @@ class TableWriter:
         self._cells = (parts.cells & ~is_nested & ~blocks.unseen) | blocks.blank_cells
         self._is_header = parts.headers | document.within(document.tagged("thead"))
         self._row = document.nearest(parts.rows | document.tagged("table"))
+        self._row_number = np.cumsum(parts.rows)
+        self._last_row_of_group = self._row_number[document.after[document.parent] - 1]
 
     def write(self, table: int) -> str:
         document = self._document
@@ -44,7 +47,7 @@ class TableWriter:
         filled = [row for row in paced(rows.values(), document.checkpoint) if any(text for _, text in row)]
         parts = [escape_line_start(caption.replace("\n", " "))]
         if filled:
-            grid = self._spread(list(rows.values()), _MAX_TABLE_GROWTH * len(cells))
+            grid = self._spread(rows, _MAX_TABLE_GROWTH * len(cells))
             # A first row of label and value is data, and under an empty header it reads as such.
             is_pair = (
                 len(filled[0]) == 2 and self._is_header[filled[0][0][0]] > self._is_header[filled[0][1][0]]
@@ -52,12 +55,13 @@ class TableWriter:
             parts.append(self._lines([[], *grid] if is_pair and filled[0][0][1] else grid, len(cells)))
         return "\n\n".join(filter(None, parts))
 
-    def _spread(self, rows: list[list[tuple[int, str]]], allowance: int) -> list[list[str]]:
+    def _spread(self, rows: dict[int, list[tuple[int, str]]], allowance: int) -> list[list[str]]:
         """Gives every column and row that a cell spans a place of its own."""
         grid = []
         hanging: dict[int, tuple[int, str]] = {}  # By column: the last row that a cell reaches, and its text.
         allowance += 200
-        for number, row in enumerate(rows):
+        for element, row in rows.items():
+            number, last_of_group = self._row_number.item(element), self._last_row_of_group.item(element)
             line: list[str] = []
             for cell, text in paced([*row, (0, "")], self._document.checkpoint):
                 while allowance > 0 and len(line) in hanging and hanging[len(line)][0] >= number:
@@ -69,7 +73,7 @@ class TableWriter:
                 line.append(text)
                 if allowance > 0 and ("colspan" in attributes or "rowspan" in attributes):
                     width = min(_span_of(attributes.get("colspan", "")), _MAX_COLUMN_SPAN)
-                    last_row = number + _span_of(attributes.get("rowspan", "")) - 1
+                    last_row = min(number + _span_of(attributes.get("rowspan", "")) - 1, last_of_group)
                     repeated = text if len(text) <= _MAX_REPEATED_CELL else ""
                     hanging |= dict.fromkeys(
                         range(len(line) - 1, len(line) + width - 1), (last_row, repeated)

@@ -2,23 +2,23 @@
 
 import re
 
+from webpage_assistant.cleaning.controls import find_controls
 from webpage_assistant.cleaning.document import Document, Flags, range_sums
 from webpage_assistant.cleaning.pacing import paced
 from webpage_assistant.cleaning.styles import Styling
 from webpage_assistant.cleaning.vocabulary import (
     BREAKPOINT_HIDING_CLASSES,
     CELL_TAGS,
+    CODE_CLASS,
     DECORATION_CLASSES,
     DESKTOP_HIDING_CLASSES,
     DESKTOP_SHOWING_CLASS,
-    FIELD_TAGS,
-    HEADING_TAGS,
     HIDING_CLASSES,
     LINE_NUMBER_CLASS,
     OPENABLE_NAME,
     PREFORMATTED_TAGS,
     SCREEN_READER_CLASSES,
-    STATE_MESSAGE_NAME,
+    STATE_MESSAGE_CLASS,
     UNHIDEABLE_TAGS,
     UNSHOWN_TAGS,
 )
@@ -26,8 +26,6 @@ from webpage_assistant.cleaning.vocabulary import (
 _REACT_PART_ID = re.compile(r"(?:[\w-]*:)?S:[0-9a-f]+")
 _ONLY_LINE_NUMBERS = re.compile(r"[\d\s]*")
 _ANIMATION_ATTRIBUTES = ("data-w-id", "data-aos", "data-framer-appear-id", "data-animate")
-_BARE_PRICE = re.compile(r"[$€£¥₹] ?\d[\d.,]*|\d[\d.,]*\s?[$€£¥₹]")
-_MAX_FIELD_LABEL = 60
 _MAX_TOGGLE_CHARACTERS = 200
 _MIN_WRAPPED_ELEMENTS = 50
 
@@ -40,13 +38,14 @@ def find_unseen(document: Document, styling: Styling) -> Flags:
     closed = _undisplayed(document, styling) & hideable
     closed[_openable(document, closed & (document.text_sizes > 0))] = False
     closed |= _decorations(document) & hideable
-    unseen = unshown | document.within(closed | _controls(document))
+    unseen = unshown | document.within(closed | find_controls(document))
     # Unlike the others, a descendant can switch these two off again.
     for effect in ("invisible", "sizeless"):
         on = styling.switched_on(effect) & hideable
         if (on & ~unseen & (document.text_sizes > 0)).any():
             on[_openable(document, on)] = False
-            unseen |= on[document.nearest(on | styling.switched_off(effect))]
+            off = styling.switched_off(effect) | (document.tagged("font") & (effect == "sizeless"))
+            unseen |= on[document.nearest(on | off)]
     return unseen
 
 
@@ -54,6 +53,10 @@ def find_line_numbers(document: Document) -> Flags:
     """The gutters of code listings."""
     listings = document.within(document.tagged("table", "code", *PREFORMATTED_TAGS))
     gutters = document.classed(LINE_NUMBER_CLASS.search, listings)
+    if gutters.any():  # A timetable has line numbers too.
+        has_code = document.tagged("code", *PREFORMATTED_TAGS) | document.classed(CODE_CLASS.search, listings)
+        table = document.nearest(document.tagged("table", "code", *PREFORMATTED_TAGS))
+        gutters &= document.holding(has_code)[table]
     for element in document.each(gutters):
         gutters[element] = bool(_ONLY_LINE_NUMBERS.fullmatch(document.opening_text(element)))
     return gutters
@@ -152,43 +155,5 @@ def _is_named_as_panel(document: Document, element: int) -> bool:
     name, parent = document.name(element), int(document.parent[element])
     is_panel = "answer" in name or bool(OPENABLE_NAME.search(name))
     if not is_panel and document.tag(element) not in ("span", "p") and document.tag(parent) != "body":
-        is_panel = bool(OPENABLE_NAME.search(document.name(parent)))
-    return is_panel and not STATE_MESSAGE_NAME.search(name)
-
-
-def _controls(document: Document) -> Flags:
-    """Buttons and field labels, except those that title a panel, state a fact or stand in a sentence."""
-    headings = document.tagged(*HEADING_TAGS, "dt", "th")
-    controls = document.tagged("button") & (document.text_sizes > 0)
-    controls &= ~document.within(headings) & ~document.holding(headings | document.tagged("p"))
-    controls &= (document.piece_sizes[document.opens - 1] == 0) | (document.piece_sizes[document.closes] == 0)
-    for element in document.each(controls):
-        attributes, text = document.attributes[element], document.opening_text(element)
-        titles_panel = attributes.get("role") == "tab" or (
-            ("aria-expanded" in attributes or "aria-controls" in attributes)
-            and "aria-haspopup" not in attributes
-        )
-        controls[element] = not (
-            titles_panel
-            or OPENABLE_NAME.search(document.name(element))
-            or text.endswith(("?", "？"))
-            or _BARE_PRICE.fullmatch(text)
-        )
-    fields = document.holding(document.tagged(*FIELD_TAGS))
-    labels = document.tagged("label") & fields[document.parent]
-    labels &= ~_checklist_items(document, labels)[document.parent]
-    for element in document.each(labels):
-        text = document.opening_text(element)
-        is_fact = len(text) > _MAX_FIELD_LABEL or text.endswith("?") or any(map(str.isnumeric, text))
-        controls[element] = not is_fact and not OPENABLE_NAME.search(document.name(element))
-    return controls
-
-
-def _checklist_items(document: Document, labels: Flags) -> Flags:
-    """What holds a box to tick, in a list that belongs to no form, as in a recipe."""
-    if not labels.any():
-        return labels
-    in_list = document.within(document.tagged("li")) & ~document.within(document.tagged("form", "aside"))
-    fields = document.each(document.tagged("input") & in_list)
-    boxes = [field for field in fields if document.attributes[field].get("type") == "checkbox"]
-    return document.holding(document.flags(boxes)) & in_list
+        is_panel = "answers" in document.name(parent) or bool(OPENABLE_NAME.search(document.name(parent)))
+    return is_panel and not STATE_MESSAGE_CLASS.search(document.classes(element))

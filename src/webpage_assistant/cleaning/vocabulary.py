@@ -56,20 +56,22 @@ DESKTOP_SHOWING_CLASS = re.compile(
     rf"\b(?:(?:sm|md|lg|xl|tablet|desktop|\]):!?|d-(?:sm|md|lg|xl)-){_SHOWING_DISPLAY}"
 )
 # Copies of a formula, and the anchors that documentation tools put beside headings.
-DECORATION_CLASSES = word_set("katex-html headerlink hash-link header-anchor mw-editsection")
+DECORATION_CLASSES = word_set("katex-html headerlink hash-link header-anchor mw-editsection MathJax_Preview")
 OPENABLE_NAME = re.compile(
     r"(?<![a-z])tabs?(?![a-z])|tab-?(?:pane|content|item)|tabbed|accordion|collaps|faq|spoiler|expand|toggle|"
     r"disclosure|(?:read|show|see)[-_]?more|carousel|slide(?!-?(?:in|out))"
 )
 # What a script shows when something has happened, rather than when the reader opens it.
-STATE_MESSAGE_NAME = re.compile(r"error|success|loading|empty|deleted|no-?results")
+STATE_MESSAGE_CLASS = re.compile(r"(?<![a-z])(?:error|success|loading|empty|deleted|no-?results)(?![a-z])")
 STRUCK_CLASS = re.compile(
-    r"(?<![\w:-])strike|[-_]strike|(?:old|was|compare|original)[-_]*(?:at[-_]*)?price|"
+    r"(?:(?<![\w:-])|[-_])strike(?![-_]?rate|outs)|"
+    r"(?:old|was|compare|original)[-_]*(?:at[-_]*)?price|"
     r"price[-_]*(?:old|was|compare|original)"
 )
 LINE_NUMBER_CLASS = re.compile(
     r"line-?(?:nos?|num)|gutter|blob-num|ln-num|(?<![\w-])(?:ln|lnt|gl|line-no|select-none)(?![\w-])"
 )
+CODE_CLASS = re.compile(r"code|blob|highlight|hljs|syntax|source|crayon|line-content")
 CODE_LANGUAGE_CLASS = re.compile(r"(?:language-|lang-|highlight-(?:source-)?|brush: ?)([a-z][\w+#]{0,19})")
 TEXT_IMAGE_CLASS = re.compile(r"emoji|smilie|latex|\btex\b")
 VERDICT_LABEL = re.compile(
@@ -93,15 +95,16 @@ CONSENT_NAME = re.compile(
 )
 # Unlike "cookies" or "gdpr" alone, these name no topic.
 CONSENT_WIDGET_NAME = re.compile(
-    r"(?:cookies?|consent|gdpr)[-_]*(?:banner|bar|bo[tx]|consent|dialog|message|modal|noti|overlay|pop|wall|warn)|"
-    r"onetrust|didomi|usercentrics|cmplz|borlabs|cmp-?(?:box|ui)"
+    r"(?:cookies?|consent|gdpr)[-_]*(?:alert|banner|bar|bo[tx]|consent|dialog|info|law|message|modal|noti|"
+    r"overlay|pop|pref|setting|wall|warn)|onetrust|didomi|usercentrics|cmplz|borlabs|cmp-?(?:box|ui)"
 )
 CONSENT_WORDS = re.compile(
     r"cookie|consent|privacy|partner|tracking|datenschutz|куки|çerez|ciastecz|クッキー|쿠키|eväste|kakor",
     re.I,
 )
 AGREEING_WORDS = re.compile(
-    r"a[ck]?[cz]e[pt]t|agree|allow|got it|^ok|zustimm|einverstanden|akkoord|aceit|zgadzam|kabul|"
+    r"a[ck]?[cz]e[pt]t(?!able)|(?:agree|allow)\b|understand|got it|"
+    r"^ok|zustimm|einverstanden|akkoord|aceit|zgadzam|kabul|"
     r"принять|соглас|同意|接受|동의",
     re.I,
 )

@@ -1,0 +1,88 @@
+"""What counts as unseen or as furniture, on pages too slight for a fixture."""
+
+import pytest
+
+from webpage_assistant.cleaning.cleaner import clean
+
+URL = "https://site.example/page"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<div class="product product_cat-cookies"><p>Kept cookies.</p><button>Add</button></div>',
+        '<main><div class="cookie-recipe"><p>Kept cookies.</p><button>Print</button></div></main>',
+        '<div id="cookies"><h2>Cookies</h2><p>Kept.</p></div>',
+        '<div id="shared-libraries"><h2>Shared libraries</h2><p>Kept by <a href="/ld">ld</a>.</p></div>',
+        '<div class="post tag-social-media"><p>Kept, with <a href="/more">more</a> to come.</p></div>',
+        "<div><header><h2>Version 2</h2><time>Kept</time></header><p>Changes.</p></div>",
+        '<p class="d-md-none d-lg-block">Kept.</p>',
+        '<p class="md:hidden lg:block">Kept.</p>',
+        '<p style="visibility: hidden; animation-name: none">Kept.</p>',
+        '<div class="answer" hidden>Kept.</div>',
+        '<div class="answers"><div hidden>Kept.</div></div>',
+        '<div class="tab-pane" id="errors" hidden>Kept.</div>',
+        '<main><div id="gdpr-7"><p>Kept by consent.</p><a href="/x">The agreement</a></div></main>',
+        '<div style="font-size:0"><font size=3>Kept.</font></div>',
+        f'<div class="newsletter-part"><p>{"Kept news. " * 60}</p></div>' * 2,
+    ],
+)
+def test_content_that_only_resembles_furniture_stays(html):
+    assert "Kept" in clean(f"<h1>Title</h1><p>{'An opening. ' * 9}</p>{html}", URL).markdown
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<div class="cookie-banner">This site uses cookies to remember what you have read.</div>',
+        '<div id="cookies"><h2>Cookies</h2><p>We use cookies.</p><a href="#">Accept</a></div>',
+        '<div id="cookies"><p>We use cookies on this site.</p><button>Continue</button></div>',
+        '<div class="answer"><div hidden>This answer was removed.</div></div>',
+        '<p class="slider-error" hidden>Could not load.</p>',
+        '<p class="md:block lg:hidden">For tablets.</p>',
+        '<p style="color:ivory;background:ivory">Unseen.</p>',
+    ],
+)
+def test_banners_and_messages_go_even_from_a_short_page(html):
+    assert clean(f"<p>Seen.</p>{html}", URL).markdown == "Seen."
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "DISPLAY : NONE",
+        "font: 0/0 a",
+        "width:0;height:0;overflow:hidden",
+        "clip:rect(0 0 0 0)",
+        "clip-path:inset(100%)",
+        "text-indent:-999em",
+        "position:fixed;left:99999px",
+        "transform:translateX(-9999px)",
+        "color:transparent",
+    ],
+)
+@pytest.mark.parametrize(
+    "page", ['<p>Seen.<p style="{0}">Unseen.', "<style>P.x{{{0}}}</style><p>Seen.<p class=x>Unseen."]
+)
+def test_ways_of_hiding(style, page):
+    assert clean(page.format(style), URL).markdown == "Seen."
+
+
+def test_a_page_hidden_whole_until_its_scripts_run_is_read():
+    paragraphs = "".join(f"<p>Line {number}.</p>" for number in range(60))
+    html = f'<div style="opacity:0"><h1>Title</h1>{paragraphs}<p hidden>Unseen.</p></div>'
+    markdown = clean(html, URL).markdown
+    assert markdown.startswith("# Title")
+    assert markdown.endswith("Line 59.")
+
+
+def test_hidden_text_is_not_restored_because_a_page_is_short():
+    assert (
+        clean(f"<p>Seen.</p><div hidden><h1>Unseen</h1><p>{'Unseen. ' * 500}</p></div>", URL).markdown
+        == "Seen."
+    )
+
+
+def test_the_header_of_a_site_goes_even_inside_a_wrapper():
+    html = "<div><header><h2>Acme</h2><p>Since 1900.</p></header><main><h1>Bridge</h1><p>It opens.</p></main>"
+    assert clean(html, URL).markdown == "# Bridge\n\nIt opens."
