@@ -60,7 +60,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from yarl import URL
 
 
-# ==================== webpage_assistant.excerpting.tokens
+# ===== excerpting.tokens
 # Counts tokens: with tiktoken where its vocabulary is on disk, otherwise by estimate.
 
 BYTES_PER_TOKEN = 4
@@ -96,7 +96,7 @@ def token_counter() -> TokenCounter:
 	return lambda text: len(encoding.encode_ordinary(text))
 
 
-# ==================== webpage_assistant.results
+# ===== results
 # What reading a link ends in: a page, or a failure with a reason.
 
 class Reason(StrEnum):
@@ -161,7 +161,7 @@ class UnreadableError(Exception):
 		self.detail = detail
 
 
-# ==================== webpage_assistant.links.address
+# ===== links.address
 # Turns a link into the address that a browser would open, and into the forms that we show.
 
 MAX_ADDRESS_LENGTH = 8000
@@ -282,7 +282,7 @@ def _invalid_address(detail: str) -> UnreadableError:
 	return UnreadableError(Reason.INVALID_ADDRESS, detail)
 
 
-# ==================== webpage_assistant.links.hosts
+# ===== links.hosts
 # The comma-separated host lists of the valves.
 
 IPAddress = IPv4Address | IPv6Address
@@ -349,7 +349,7 @@ def _parse_host_rule(entry: str, subdomains: bool) -> HostRule:
 	return HostRule(name=host, port=port, subdomains=subdomains or bool(parts["wildcard"]))
 
 
-# ==================== webpage_assistant.threads
+# ===== threads
 # Blocking work off the event loop.
 
 THREAD_NAME = "webpage-assistant"
@@ -369,7 +369,7 @@ def in_own_thread(work: Callable[[], _Outcome]) -> "asyncio.Future[_Outcome]":
 		executor.shutdown(wait=False)
 
 
-# ==================== webpage_assistant.fetching.network
+# ===== fetching.network
 # How this server reaches the web: what its operator set, as opposed to a profile's valves.
 
 DEFAULT_USER_AGENT = (
@@ -433,7 +433,7 @@ def _hosts_that_parse(entries: list[str]) -> HostList:
 	return HostList(tuple(rules))
 
 
-# ==================== webpage_assistant.host.openwebui
+# ===== host.openwebui
 # Every import from Open WebUI, and with them what we assume of its insides.
 #
 # They are made inside functions, so the rest of the package loads without the host.
@@ -599,7 +599,7 @@ def _user_model(user: Json) -> Any:
 	return UserModel(**{name: value for name, value in user.items() if name != "valves"})
 
 
-# ==================== webpage_assistant.host.messages
+# ===== host.messages
 # Reads and edits chat messages, whose content is a string or a list of parts.
 
 _TOKENS_PER_MESSAGE = 4
@@ -685,7 +685,7 @@ def _json_object(text: object) -> Json:
 	return value if isinstance(value, dict) else {}
 
 
-# ==================== webpage_assistant.host.allowance
+# ===== host.allowance
 # How many tokens the pages may take, and the Pipe's trimming of history.
 
 _LONGEST_ANSWER_TOKENS = 4096
@@ -785,7 +785,7 @@ def _tool_tokens(body: Json, count: TokenCounter) -> int:
 	return count(json.dumps(body["tools"])) if body.get("tools") else 0
 
 
-# ==================== webpage_assistant.cleaning.characters
+# ===== cleaning.characters
 # Characters that a reader cannot see.
 
 _INVISIBLE_CHARACTERS = re.compile(
@@ -820,7 +820,7 @@ def plain_line(text: str, limit: int) -> str:
 	return " ".join(visible.split())[:limit].rstrip()
 
 
-# ==================== webpage_assistant.cleaning.pacing
+# ===== cleaning.pacing
 # Long work in short steps, so that a worker thread can be cancelled and shares the GIL.
 
 Checkpoint = Callable[[], None]
@@ -864,7 +864,157 @@ def rewrite_paced(rewrite: Callable[[str], str], text: str, checkpoint: Checkpoi
 	return "".join(map(rewrite, paced_slices(text, checkpoint)))
 
 
-# ==================== webpage_assistant.cleaning.document
+# ===== cleaning.vocabulary
+# What tags, roles and class names conventionally mean. Word lists only.
+
+def word_set(words: str) -> frozenset[str]:
+	return frozenset(words.split())
+
+
+def _joined_names(firsts: frozenset[str], seconds: frozenset[str]) -> frozenset[str]:
+	return frozenset(
+		first + joint + second for first in firsts for joint in ("", "-", "_") for second in seconds
+	)
+
+
+HEADING_TAGS = word_set("h1 h2 h3 h4 h5 h6")
+CELL_TAGS = word_set("td th")
+CELL_ROLES = word_set("cell gridcell columnheader rowheader")
+LIST_TAGS = word_set("ul ol dl menu")
+PREFORMATTED_TAGS = word_set("pre xmp listing plaintext")
+INLINE_CODE_TAGS = word_set("code kbd samp tt")
+STRUCK_TAGS = word_set("del s strike")
+BLOCK_TAGS = (HEADING_TAGS | CELL_TAGS | LIST_TAGS | PREFORMATTED_TAGS) | word_set(
+	"address article aside blockquote body caption center dd details dialog div dt fieldset figcaption "
+    "figure footer form header hgroup hr html legend li main nav noscript p search section summary "
+    "table tbody tfoot thead tr"
+)
+FIELD_TAGS = word_set("input select textarea")
+# Their text is never shown as part of the page.
+UNSHOWN_TAGS = FIELD_TAGS | word_set(
+	"annotation annotation-xml audio canvas datalist iframe noembed noframes object option rp rt script "
+    "style svg template title video"
+)
+# Hiding these says nothing of their text: pages hide the body while they load, and libxml2 takes
+# the rest, which are void, to hold whatever follows them.
+UNHIDEABLE_TAGS = word_set("html head body embed keygen source track wbr")
+# An element with none of these attributes is fully described by its tag and class.
+TELLING_ATTRIBUTES = word_set(
+	"id style hidden role itemprop itemtype aria-hidden aria-controls aria-expanded"
+)
+
+_SHOWING_DISPLAY = "(?:block|flex|grid|inline|table|contents|not-sr)"
+# Classes that hide in the common CSS frameworks, whose style sheets are not fetched.
+HIDING_CLASSES = word_set("hidden d-none is-hidden u-hidden hide invisible")
+DESKTOP_HIDING_CLASSES = word_set("xl:hidden d-xl-none hidden-lg visible-xs")
+# These hide from a width upwards, unless a class for a greater width shows again.
+BREAKPOINT_HIDING_CLASSES = {
+	word_set(f"{width}:hidden d-{width}-none"): re.compile(rf"\b(?:{wider})[:-]{_SHOWING_DISPLAY}")
+	for width, wider in (("sm", "md|lg|xl"), ("md", "lg|xl"), ("lg", "xl"))
+}
+SCREEN_READER_CLASSES = word_set(
+	"sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only show-for-sr "
+    "element-invisible"
+)
+DESKTOP_SHOWING_CLASS = re.compile(
+	rf"\b(?:(?:sm|md|lg|xl|tablet|desktop|\]):!?|d-(?:sm|md|lg|xl)-){_SHOWING_DISPLAY}"
+)
+# Copies of a formula, and the anchors that documentation tools put beside headings.
+DECORATION_CLASSES = word_set("katex-html headerlink hash-link header-anchor mw-editsection MathJax_Preview")
+OPENABLE_NAME = re.compile(
+	r"(?<![a-z])tabs?(?![a-z])|tab-?(?:pane|content|item)|tabbed|accordion|collaps|faq|spoiler|expand|toggle|"
+    r"disclosure|(?:read|show|see)[-_]?more|carousel|slide(?!-?(?:in|out))"
+)
+# What a script shows when something has happened, rather than when the reader opens it.
+STATE_MESSAGE_CLASS = re.compile(r"(?<![a-z])(?:error|success|loading|empty|deleted|no-?results)(?![a-z])")
+STRUCK_CLASS = re.compile(
+	r"(?:(?<![\w:-])|[-_])strike(?![-_]?rate|outs)|"
+    r"(?:old|was|compare|original)[-_]*(?:at[-_]*)?price|"
+    r"price[-_]*(?:old|was|compare|original)"
+)
+LINE_NUMBER_CLASS = re.compile(
+	r"line-?(?:nos?|num)|gutter|blob-num|ln-num|(?<![\w-])(?:ln|lnt|gl|line-no|select-none)(?![\w-])"
+)
+CODE_CLASS = re.compile(r"code|blob|highlight|hljs|syntax|source|crayon|line-content")
+CODE_LANGUAGE_CLASS = re.compile(r"(?:language-|lang-|highlight-(?:source-)?|brush: ?)([a-z][\w+#]{0,19})")
+TEXT_IMAGE_CLASS = re.compile(r"emoji|smilie|latex|\btex\b")
+VERDICT_LABEL = re.compile(
+	r"\d.{0,12}(?:star|/ ?5|of 5)|^(?:yes|no|(?:not )?(?:included|available|supported))$", re.I
+)
+TICK_ICON_NAME = re.compile(r"(?<![a-z])(?:check(?:mark)?|tick|yes)(?![a-z])")
+CROSS_ICON_NAME = re.compile(
+	r"(?<![a-z])(?:times|xmark|cross|close)(?![a-z])|-x(?:-(?:circle|square|lg|mark)|(?![\w-]))"
+)
+ICON_FILE = re.compile(
+	r"(?:^|[/#])((?:icon[-_])?[a-z]{1,9}(?:[-_](?:icon|circle|red|green))?)(?:\.(?:svg|png|gif))?$"
+)
+CENTS_CLASS = re.compile(r"(?<![a-z])(?:cents?|fraction|decimals?)(?![a-z])")
+CODE_LINE_CLASSES = word_set("line code-line token-line cm-line")
+
+# Such a class says what a post is about, not what the element is.
+TOPIC_CLASS = re.compile(r"(?<!\S)(?:category|tag|product_cat|product_tag)-\S+")
+FURNITURE_ROLES = word_set("navigation contentinfo menu menubar search dialog alertdialog")
+CONSENT_NAME = re.compile(
+	r"cookie|consent|gdpr|onetrust|didomi|usercentrics|cmplz|cmp(?<![a-z]cmp)-?(?:box|ui)"
+)
+# Unlike "cookies" or "gdpr" alone, these name no topic.
+CONSENT_WIDGET_NAME = re.compile(
+	r"(?:cookies?|consent|gdpr)[-_]*(?:alert|banner|bar|bo[tx]|consent|dialog|info|law|message|modal|noti|"
+    r"overlay|pop|pref|setting|wall|warn)|onetrust|didomi|usercentrics|cmplz|borlabs|cmp-?(?:box|ui)"
+)
+CONSENT_WORDS = re.compile(
+	r"cookie|consent|privacy|partner|tracking|datenschutz|\u043a\u0443\u043a\u0438|\xe7erez|ciastecz|\u30af\u30c3\u30ad\u30fc|\ucfe0\ud0a4|ev\xe4ste|kakor",
+	re.I,
+)
+AGREEING_WORDS = re.compile(
+	r"a[ck]?[cz]e[pt]t(?!able)|(?:agree|allow)\b|understand|got it|"
+    r"^ok|zustimm|einverstanden|akkoord|aceit|zgadzam|kabul|"
+    r"\u043f\u0440\u0438\u043d\u044f\u0442\u044c|\u0441\u043e\u0433\u043b\u0430\u0441|\u540c\u610f|\u63a5\u53d7|\ub3d9\uc758",
+	re.I,
+)
+# Whole class names and ids. Parts of names are left to the trained scorer.
+_ADVERT_WORDS = word_set("ad ads adsbygoogle advert advertisement advertising sponsored")
+ADVERT_NAMES = _ADVERT_WORDS | _joined_names(
+	_ADVERT_WORDS, word_set("banner slot unit container wrapper box")
+)
+_FURNITURE_WORDS = word_set("nav navbar navigation footer breadcrumb breadcrumbs")
+FURNITURE_NAMES = _FURNITURE_WORDS | _joined_names(word_set("site page main global top"), _FURNITURE_WORDS)
+SIDE_MATTER_NAME = re.compile(r"sidebar|newsletter|site-?footer|masthead|pagination|popup|modal")
+PROMOTION_NAME = re.compile(r"related|recommend|shar(?:e|ing)|social|subscribe|promo|skip|(?<![a-z])nav")
+
+# Readability's lists of class and id words.
+READABILITY_POSITIVE = re.compile(r"article|body|content|entry|main|page|post|text|blog|story")
+READABILITY_NEGATIVE = re.compile(
+	r"-ad-|banner|combx|comment|contact|foot|gdpr|masthead|media|meta|outbrain|promo|related|scroll|share|"
+    r"shoutbox|sidebar|skyscraper|sponsor|shopping|tags|widget"
+)
+
+TRACKING_PARAMETER = re.compile(
+	r"(?:utm_\w*|[fd]b?clid|gclid|gclsrc|[gw]braid|msclkid|yclid|twclid|ttclid|igshid|srsltid|mc_[ce]id|"
+    r"mkt_tok|_ga|_gl|_hs\w+|__hs\w+|gad_source|pk_campaign|vero_id|oly_\w+_id)(?:=|$)",
+	re.I,
+)
+
+# Open Graph and schema.org types, in lower case.
+ARTICLE_TYPES = word_set("article newsarticle blogposting techarticle reportagenewsarticle")
+PRODUCT_TYPES = word_set("product productgroup")
+PAGE_GENRES = (
+	ARTICLE_TYPES,
+	PRODUCT_TYPES,
+	word_set("discussionforumposting qapage socialmediaposting"),
+	word_set("collectionpage itemlist product.group"),
+)
+
+CURRENCY_WORD = re.compile(
+	r"\b(?:USD|EUR|GBP|CHF|AUD|CAD|INR|SEK|NOK|DKK|PLN|kr|z\u0142|K\u010d|Ft|lei|TL|Rs|Rp)\b|\u0440\u0443\u0431|\u0433\u0440\u043d|[\u5186\u5143\uc6d0\uffe5]"
+)
+PROFILE_ADDRESS = re.compile(r"/(?:u|users?|members?|profiles?|people)[/.?]|memberlist\.php")
+AUTHOR_NAME = re.compile(r"author|user-?name|poster|creator")
+COMMENTS_NAME = re.compile(r"comments")
+LEGAL_LINE = re.compile(r"^(?:\xa9|copyright\W+(?:c\W+)?\d{4})|all rights reserved", re.I)
+
+
+# ===== cleaning.document
 # A parsed page as flat arrays, so that later stages ask numpy instead of walking a tree.
 #
 # Elements are numbered in page order, from a root of our own at 0. Each has two *events*, its
@@ -962,6 +1112,13 @@ class Document:
 	def with_role(self, roles: Collection[str]) -> Flags:
 		return self.flags([at for at, role in paced(self._roles, self.checkpoint) if role in roles])
 
+	def with_style(self, declaration: re.Pattern[str], among: Flags) -> Flags:
+		"""Those among some elements whose own `style` attribute holds a declaration."""
+		styled = self.each(among & self.flags(self.telling))
+		return self.flags(
+			[at for at in styled if declaration.search(self.attributes[at].get("style", "")[:1000])]
+		)
+
 	def values_of(self, attribute: str) -> list[tuple[int, str]]:
 		"""Every element that has one of the TELLING_ATTRIBUTES, with its value."""
 		attributes = self.attributes
@@ -1048,7 +1205,8 @@ class Document:
 
 	@cached_property
 	def _lowered_classes(self) -> list[str]:
-		return [name.lower() for _, name in paced(self.kinds, self.checkpoint, 2048)]
+		lowered = (name.lower() for _, name in paced(self.kinds, self.checkpoint, 2048))
+		return [TOPIC_CLASS.sub("", name) if "tag-" in name or "cat" in name else name for name in lowered]
 
 	@cached_property
 	def _tag_numbers(self) -> tuple[dict[str, int], Indices]:
@@ -1064,8 +1222,80 @@ def range_sums(values: NDArray[Any], starts: Indices, ends: Indices) -> NDArray[
 	return sums
 
 
-# ==================== webpage_assistant.cleaning.styles
-# The little of CSS that changes what a page says: hiding and striking out, on a desktop screen.
+# ===== cleaning.structures
+# Which elements are headings, data tables and listings: each is one block, whatever it holds.
+
+_MAX_HEADING_CHARACTERS = 400  # A longer one was left unclosed, or is used for its font.
+_MAX_HEADERLESS_CELL = 500
+_KEEPS_WHITESPACE = re.compile(r"white-space: ?pre(?!-)")
+
+
+class BlockForm(IntEnum):
+	PROSE = 0
+	HEADING = 1
+	TABLE = 2
+	CODE = 3
+
+
+@dataclass(frozen=True)
+class TableParts:
+	"""By element, whether a tag or a role says so."""
+
+	rows: Flags
+	cells: Flags
+	headers: Flags
+
+
+def table_parts(document: Document) -> TableParts:
+	return TableParts(
+		rows=document.tagged("tr") | document.with_role(("row",)),
+		cells=document.tagged(*CELL_TAGS) | document.with_role(CELL_ROLES),
+		headers=document.tagged("th") | document.with_role(("columnheader", "rowheader")),
+	)
+
+
+def _lines_set_as_code(document: Document) -> Flags:
+	return _with_several_lines(document, document.with_style(_KEEPS_WHITESPACE, document.tagged("code")))
+
+
+def _with_several_lines(document: Document, among: Flags) -> Flags:
+	return document.flags([at for at in document.each(among) if "\n" in document.opening_text(at)])
+
+
+def whole_forms(document: Document, sizes: Indices, gutters: Flags) -> Indices:
+	"""By element: its `BlockForm`."""
+	size = range_sums(sizes, document.opens, document.closes)
+	forms = np.zeros(len(document), np.intp)
+	headings = document.tagged(*HEADING_TAGS)
+	code = document.tagged(*PREFORMATTED_TAGS)
+	code |= _lines_set_as_code(document)
+	tables = document.tagged("table") | document.with_role(("table",))
+	forms[headings & (size <= _MAX_HEADING_CHARACTERS)] = BlockForm.HEADING
+	forms[code] = BlockForm.CODE
+	# Some sites set a listing as one `code` element with line breaks.
+	listings = document.tagged("code") & (size == size[document.parent])
+	forms[listings & document.holding(document.tagged("br", "div"))] = BlockForm.CODE
+	if tables.any():
+		count = document.subtree_sum
+		parts = table_parts(document)
+		cells, rows = parts.cells, count(parts.rows)
+		# A row has no place for the page's title, or for the lines of a listing.
+		misfits = count(_with_several_lines(document, code & document.within(tables)))
+		has_header = (count(parts.headers) > 0) & (4 * misfits < rows) & (count(document.tagged("h1")) == 0)
+		page_like = headings | code | document.tagged("form", "nav") | (cells & (size > _MAX_HEADERLESS_CELL))
+		filled = count(cells & (size > 0))
+		is_data = (filled > rows) & (rows > 1) & (count(page_like) == 0) | (
+			has_header & (count(cells) > rows)
+		)
+		is_data &= count(cells & (size > 10 * _MAX_HEADERLESS_CELL)) == 0
+		tables &= count(tables) == 1
+		forms[tables & is_data & ~document.with_role(("presentation", "none"))] = BlockForm.TABLE
+		forms[tables & (count(gutters & cells) >= rows) & (rows > 0) & (count(code) == 0)] = BlockForm.CODE
+	return forms
+
+
+# ===== cleaning.styles
+# The little of CSS that changes what a page says: hiding, raising and striking out, on a desktop screen.
 
 _DESKTOP_PIXELS = 1280
 _MAX_RULE_CHARACTERS = 4000
@@ -1073,7 +1303,7 @@ _MAX_RULE_CHARACTERS = 4000
 _MAX_SELECTOR_STEPS = 20_000_000
 _CSS_TELLING = re.compile(
 	r"display|visibility|font(?:-size|:)|opacity|-\d{3}|999|clip|line-through|hidden|scale\(0|transparent|"
-    r"color: ?(?:#fff|white)"
+    r"color: ?(?:#fff|white)|super"
 )
 _CSS_MAY_CONCEAL = re.compile(r"opacity|\d{3}|clip|hidden|scale\(0|transparent|background")
 _CSS_ZERO = re.compile(r"(?:0*\.?0+|0?\.\d+px|1px|0?\.0\d*r?em)(?:[a-z]+|%)?(?:/.*)?")
@@ -1091,7 +1321,7 @@ _Effects = dict[str, bool]
 
 
 def declared_effects(declarations: str) -> _Effects:
-	"""What a declaration block does: `undisplayed`, `concealed`, `invisible`, `sizeless` or `struck`."""
+	"""What a declaration sets: `undisplayed`, `concealed`, `invisible`, `sizeless`, `raised`, `struck`."""
 	text = declarations[:_MAX_RULE_CHARACTERS].lower()
 	if "background" not in text and not _CSS_TELLING.search(text):
 		return {}
@@ -1103,7 +1333,7 @@ def declared_effects(declarations: str) -> _Effects:
 	if "display" in style:
 		effects["undisplayed"] = style["display"] == "none"
 	if "visibility" in style:
-		effects["invisible"] = style["visibility"] in ("hidden", "collapse")
+		effects["invisible"] = style["visibility"] in ("hidden", "collapse") and "animation-name" not in style
 	if size := style.get("font-size") or style.get("font", "").partition(" ")[0]:
 		if _CSS_ZERO.fullmatch(size):
 			effects["sizeless"] = True
@@ -1113,6 +1343,8 @@ def declared_effects(declarations: str) -> _Effects:
 		effects["concealed"] = True
 	elif style.get("opacity") == "1":
 		effects["concealed"] = False
+	if style.get("vertical-align") == "super":
+		effects["raised"] = True
 	if "line-through" in text:
 		effects["struck"] = True
 	return effects
@@ -1293,139 +1525,93 @@ def _suits_desktop(media: str) -> bool:
 	)
 
 
-# ==================== webpage_assistant.cleaning.vocabulary
-# What tags, roles and class names conventionally mean. Word lists only.
+# ===== cleaning.formulas
+# Formulas as one line of text. The bare text of MathML would turn x squared into x2.
 
-def word_set(words: str) -> frozenset[str]:
-	return frozenset(words.split())
-
-
-def _joined_names(firsts: frozenset[str], seconds: frozenset[str]) -> frozenset[str]:
-	return frozenset(
-		first + joint + second for first in firsts for joint in ("", "-", "_") for second in seconds
-	)
-
-
-HEADING_TAGS = word_set("h1 h2 h3 h4 h5 h6")
-CELL_TAGS = word_set("td th")
-CELL_ROLES = word_set("cell gridcell columnheader rowheader")
-LIST_TAGS = word_set("ul ol dl menu")
-PREFORMATTED_TAGS = word_set("pre xmp listing plaintext")
-INLINE_CODE_TAGS = word_set("code kbd samp tt")
-STRUCK_TAGS = word_set("del s strike")
-BLOCK_TAGS = (HEADING_TAGS | CELL_TAGS | LIST_TAGS | PREFORMATTED_TAGS) | word_set(
-	"address article aside blockquote body caption center dd details dialog div dt fieldset figcaption "
-    "figure footer form header hgroup hr html legend li main nav noscript p search section summary "
-    "table tbody tfoot thead tr"
-)
-FIELD_TAGS = word_set("input select textarea")
-# Their text is never shown as part of the page.
-UNSHOWN_TAGS = FIELD_TAGS | word_set(
-	"annotation annotation-xml audio canvas datalist iframe noembed noframes object option rp rt script "
-    "style svg template title video"
-)
-# Hiding these says nothing of their text: pages hide the body while they load, and libxml2 takes
-# the rest, which are void, to hold whatever follows them.
-UNHIDEABLE_TAGS = word_set("html head body embed keygen source track wbr")
-# An element with none of these attributes is fully described by its tag and class.
-TELLING_ATTRIBUTES = word_set(
-	"id style hidden role itemprop itemtype aria-hidden aria-controls aria-expanded"
-)
-
-# Classes that hide in the common CSS frameworks, whose style sheets are not fetched.
-HIDING_CLASSES = word_set("hidden d-none is-hidden u-hidden hide invisible")
-DESKTOP_HIDING_CLASSES = word_set(
-	"sm:hidden md:hidden lg:hidden xl:hidden d-sm-none d-md-none d-lg-none d-xl-none hidden-lg visible-xs"
-)
-SCREEN_READER_CLASSES = word_set(
-	"sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only show-for-sr "
-    "element-invisible"
-)
-DESKTOP_SHOWING_CLASS = re.compile(
-	r"\b(?:(?:sm|md|lg|xl|tablet|desktop|\]):!?|d-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table|contents|not-sr)"
-)
-# Copies of a formula, and the anchors that documentation tools put beside headings.
-DECORATION_CLASSES = word_set("katex-html headerlink hash-link header-anchor mw-editsection")
-OPENABLE_NAME = re.compile(
-	r"(?<![a-z])tabs?(?![a-z])|tab-?(?:pane|content|item)|tabbed|accordion|collaps|faq|spoiler|expand|toggle|"
-    r"disclosure|answer|(?:read|show|see)[-_]?more|carousel|slide(?!-?(?:in|out))"
-)
-STRUCK_CLASS = re.compile(
-	r"(?<![\w:-])strike|[-_]strike|(?:old|was|compare|original)[-_]*(?:at[-_]*)?price|"
-    r"price[-_]*(?:old|was|compare|original)"
-)
-LINE_NUMBER_CLASS = re.compile(
-	r"line-?(?:nos?|num)|gutter|blob-num|ln-num|(?<![\w-])(?:ln|lnt|gl|line-no|select-none)(?![\w-])"
-)
-CODE_LANGUAGE_CLASS = re.compile(r"(?:language-|lang-|highlight-(?:source-)?|brush: ?)([a-z][\w+#]{0,19})")
-TEXT_IMAGE_CLASS = re.compile(r"emoji|smilie|latex|\btex\b")
-VERDICT_LABEL = re.compile(
-	r"\d.{0,12}(?:star|/ ?5|of 5)|^(?:yes|no|(?:not )?(?:included|available|supported))$", re.I
-)
-TICK_ICON_NAME = re.compile(r"(?<![a-z])(?:check(?:mark)?|tick|yes)(?![a-z])")
-CROSS_ICON_NAME = re.compile(r"(?<![a-z])(?:times|xmark|cross|close)(?![a-z])|-x(?![\w-])")
-
-FURNITURE_ROLES = word_set("navigation contentinfo menu menubar search dialog alertdialog")
-CONSENT_NAME = re.compile(
-	r"cookie|consent|gdpr|onetrust|didomi|usercentrics|cmplz|cmp(?<![a-z]cmp)-?(?:box|ui)"
-)
-CONSENT_WORDS = re.compile(
-	r"cookie|consent|privacy|partner|tracking|datenschutz|\u043a\u0443\u043a\u0438|\xe7erez|ciastecz|\u30af\u30c3\u30ad\u30fc|\ucfe0\ud0a4|ev\xe4ste|kakor",
-	re.I,
-)
-AGREEING_WORDS = re.compile(
-	r"a[ck]?[cz]e[pt]t|agree|allow|got it|^ok|zustimm|einverstanden|akkoord|aceit|zgadzam|kabul|"
-    r"\u043f\u0440\u0438\u043d\u044f\u0442\u044c|\u0441\u043e\u0433\u043b\u0430\u0441|\u540c\u610f|\u63a5\u53d7|\ub3d9\uc758",
-	re.I,
-)
-# Whole class names and ids. Parts of names are left to the trained scorer.
-_ADVERT_WORDS = word_set("ad ads adsbygoogle advert advertisement advertising sponsored")
-ADVERT_NAMES = _ADVERT_WORDS | _joined_names(
-	_ADVERT_WORDS, word_set("banner slot unit container wrapper box")
-)
-_FURNITURE_WORDS = word_set("nav navbar navigation footer breadcrumb breadcrumbs")
-FURNITURE_NAMES = _FURNITURE_WORDS | _joined_names(word_set("site page main global top"), _FURNITURE_WORDS)
-SIDE_MATTER_NAME = re.compile(r"sidebar|newsletter|site-?footer|masthead|pagination|popup|modal")
-PROMOTION_NAME = re.compile(r"related|recommend|shar(?:e|ing)|social|subscribe|promo|skip|(?<![a-z])nav")
-
-# Readability's lists of class and id words.
-READABILITY_POSITIVE = re.compile(r"article|body|content|entry|main|page|post|text|blog|story")
-READABILITY_NEGATIVE = re.compile(
-	r"-ad-|banner|combx|comment|contact|foot|gdpr|masthead|media|meta|outbrain|promo|related|scroll|share|"
-    r"shoutbox|sidebar|skyscraper|sponsor|shopping|tags|widget"
-)
-
-TRACKING_PARAMETER = re.compile(
-	r"(?:utm_\w*|[fd]b?clid|gclid|gclsrc|[gw]braid|msclkid|yclid|twclid|ttclid|igshid|srsltid|mc_[ce]id|"
-    r"mkt_tok|_ga|_gl|_hs\w+|__hs\w+|gad_source|pk_campaign|vero_id|oly_\w+_id)(?:=|$)",
-	re.I,
-)
-
-# Open Graph and schema.org types, in lower case.
-ARTICLE_TYPES = word_set("article newsarticle blogposting techarticle reportagenewsarticle")
-PRODUCT_TYPES = word_set("product productgroup")
-PAGE_GENRES = (
-	ARTICLE_TYPES,
-	PRODUCT_TYPES,
-	word_set("discussionforumposting qapage socialmediaposting"),
-	word_set("collectionpage itemlist product.group"),
-)
-
-CURRENCY_WORD = re.compile(
-	r"\b(?:USD|EUR|GBP|CHF|AUD|CAD|INR|SEK|NOK|DKK|PLN|kr|z\u0142|K\u010d|Ft|lei|TL|Rs|Rp)\b|\u0440\u0443\u0431|\u0433\u0440\u043d|[\u5186\u5143\uc6d0\uffe5]"
-)
-PROFILE_ADDRESS = re.compile(r"/(?:u|users?|members?|profiles?|people)[/.?]|memberlist\.php")
-AUTHOR_NAME = re.compile(r"author|user-?name|poster|creator")
-COMMENTS_NAME = re.compile(r"comments")
-LEGAL_LINE = re.compile(r"^(?:\xa9|copyright\W+(?:c\W+)?\d{4})|all rights reserved", re.I)
+_MAX_FORMULA = 2000
+# What stands before, between and after the parts of each layout.
+_FORMULA_SIGNS = {
+	"msup": ("", "^", " "),
+	"msub": ("", "_", " "),
+	"msubsup": ("", "_", "^", " "),
+	"munderover": ("", "_", "^", " "),
+	"mfrac": (" ", "/", " "),
+	"mroot": ("", "^(1/", ")"),
+}
 
 
-# ==================== webpage_assistant.cleaning.symbols
-# Words for what a page says without text: icons in table cells, emoji images and formulas.
+def spell_out_formulas(document: Document, unseen: Flags) -> dict[int, str]:
+	"""New pieces, by event."""
+	words = {
+		int(document.opens[script]): _as_tex(document.opening_text(script, _MAX_FORMULA))
+		for script in document.each(document.tagged("script") & ~unseen[document.parent])
+		if document.attributes[script].get("type", "").startswith("math/tex")
+	}
+	if (formulas := document.tagged("math")).any():
+		words |= _layout_signs(document, unseen) | _formula_sources(document, formulas, unseen)
+	return words
+
+
+def _as_tex(source: str) -> str:
+	return f"${plain_line(source, _MAX_FORMULA)}$"
+
+
+def _layout_signs(document: Document, unseen: Flags) -> dict[int, str]:
+	signs: dict[int, str] = {}
+	for root in document.each(document.tagged("msqrt") & ~unseen):
+		signs[int(document.opens[root])] = "\u221a("
+		ending = int(document.closes[root]) - 1
+		signs[ending] = signs.get(ending, "") + ")"
+	for layout in document.each(document.tagged(*_FORMULA_SIGNS) & ~unseen):
+		first, *following = _FORMULA_SIGNS[document.tag(layout)]
+		if document.attributes[layout].get("linethickness") in ("0", "0px", "0pt", "0em"):
+			first, following = "", [" choose ", ""]
+		event = int(document.opens[layout])
+		signs[event] = first
+		for part, sign in zip(_children(document, layout), following, strict=False):
+			is_compound = document.after[part] > part + 2
+			signs[event] += "(" * int(is_compound)
+			event = int(document.closes[part])
+			signs[event] = ")" * int(is_compound) + sign
+	return {event: document.pieces[event].strip() + sign for event, sign in signs.items()}
+
+
+def _children(document: Document, element: int) -> Iterator[int]:
+	child = element + 1
+	while child < document.after[element]:
+		yield child
+		child = int(document.after[child])
+
+
+def _formula_sources(document: Document, formulas: Flags, unseen: Flags) -> dict[int, str]:
+	"""The TeX that some MathML comes with, in place of it."""
+	words: dict[int, str] = {}
+	formulas = formulas & ~document.within(formulas)[document.parent]
+	around = document.nearest(formulas)
+	sources = {
+		int(around[at]): document.opening_text(at, _MAX_FORMULA)
+		for at in document.each(document.tagged("annotation"))
+	}
+	for formula in document.each(formulas):
+		source = document.attributes[formula].get("alttext") or sources.get(formula)
+		# Renderers hide the MathML in a wrapper, beside a picture of it.
+		wrapper = document.parent[formula]
+		if (
+			source
+			and not unseen[document.parent[wrapper]]
+			and (not unseen[wrapper] or "math" in document.name(wrapper))
+		):
+			start = int(document.opens[formula])
+			words |= dict.fromkeys(range(start, document.closes[formula]), "")
+			words[start] = _as_tex(source)
+	return words
+
+
+# ===== cleaning.symbols
+# Words for what a page says without text: icons, check boxes, emoji images and decimal points.
 
 _MAX_ICON_LABEL = 60
 _MAX_ICON_PARTS = 12
-_MAX_FORMULA = 2000
 
 
 def spell_out_symbols(document: Document, unseen: Flags, sizes: Indices) -> dict[int, str]:
@@ -1456,17 +1642,29 @@ def spell_out_symbols(document: Document, unseen: Flags, sizes: Indices) -> dict
 	icons = document.flags(items + 1) & in_view & (size == 0) & document.tagged("svg", "i", "span", "img")
 	for icon in document.each(icons):
 		label = plain_line(document.attributes[icon].get("aria-label", ""), _MAX_ICON_LABEL)
-		if label or CROSS_ICON_NAME.search(document.name(icon)):
+		if label or CROSS_ICON_NAME.search(" ".join(map(document.name, _icon_parts(document, icon)))):
 			words[int(document.opens[icon])] = f"{label}: " if label else "\u2717 "
 
-	formulas = document.tagged("math")
-	if formulas.any():
-		words |= _formula_sources(document, formulas, unseen)
-	return words
+	# A box that nobody can tick shows whether a task is done.
+	for box in document.each(
+		document.tagged("input") & document.tagged("li", "p", "label")[document.parent] & in_view
+	):
+		attributes = document.attributes[box]
+		if attributes.get("type") == "checkbox" and "disabled" in attributes:
+			words[int(document.opens[box])] = "[x] " if "checked" in attributes else "[ ] "
+
+	for cents in document.each(
+		document.classed(CENTS_CLASS.search, (size == 2) & document.tagged("span", "small"))
+	):
+		start = int(document.opens[cents])
+		before = "".join(document.pieces[max(start - 2, 0) : start])
+		if before[-1:].isdigit() and document.pieces[start].isdigit():
+			words[start] = f".{document.pieces[start]}"
+	return words | spell_out_formulas(document, unseen)
 
 
 def _cell_icon_label(document: Document, cell: int) -> str:
-	parts = range(cell + 1, min(document.after[cell], cell + _MAX_ICON_PARTS))
+	parts = _icon_parts(document, cell)[1:]
 	for part in parts:
 		attributes, tag, name = document.attributes[part], document.tag(part), document.name(part)
 		if tag in ("input", "button", "select"):
@@ -1476,41 +1674,77 @@ def _cell_icon_label(document: Document, cell: int) -> str:
 			label = document.opening_text(part)
 		if label:
 			return plain_line(label, _MAX_ICON_LABEL)
-	names = " ".join(map(document.name, parts))
+	names = " ".join(f"{document.name(part)} {_icon_file(document, part)}" for part in parts)
 	return "\u2713" if TICK_ICON_NAME.search(names) else "\u2717" if CROSS_ICON_NAME.search(names) else ""
 
 
-def _formula_sources(document: Document, formulas: Flags, unseen: Flags) -> dict[int, str]:
-	"""TeX in place of MathML, whose bare text would turn x squared into x2."""
-	words: dict[int, str] = {}
-	formulas = formulas & ~document.within(formulas)[document.parent]
-	around = document.nearest(formulas)
-	sources = {
-		int(around[at]): document.opening_text(at, _MAX_FORMULA)
-		for at in document.each(document.tagged("annotation"))
-	}
-	for formula in document.each(formulas):
-		source = document.attributes[formula].get("alttext") or sources.get(formula)
-		# Renderers hide the MathML in a wrapper, beside a picture of it.
-		wrapper = document.parent[formula]
-		if (
-			source
-			and not unseen[document.parent[wrapper]]
-			and (not unseen[wrapper] or "math" in document.name(wrapper))
-		):
-			start = int(document.opens[formula])
-			words |= dict.fromkeys(range(start, document.closes[formula]), "")
-			words[start] = f"${plain_line(source, _MAX_FORMULA)}$"
-	return words
+def _icon_parts(document: Document, icon: int) -> range:
+	return range(icon, min(document.after[icon], icon + _MAX_ICON_PARTS))
 
 
-# ==================== webpage_assistant.cleaning.visibility
+def _icon_file(document: Document, part: int) -> str:
+	"""The name of a picture's file, if it is as plain as an icon's."""
+	get = document.attributes[part].get
+	file = ICON_FILE.search((get("src") or get("href") or get("xlink:href") or "")[-40:])
+	return file[1] if file and document.tag(part) in ("img", "use") else ""
+
+
+# ===== cleaning.controls
+# Which buttons and labels only work a form, and so are no part of the text.
+
+_BARE_PRICE = re.compile(r"[$\u20ac\xa3\xa5\u20b9] ?\d[\d.,]*|\d[\d.,]*\s?[$\u20ac\xa3\xa5\u20b9]")
+_MAX_FIELD_LABEL = 60
+
+
+def find_controls(document: Document) -> Flags:
+	"""Buttons and field labels, except those that title a panel, state a fact or stand in a sentence."""
+	headings = document.tagged(*HEADING_TAGS, "dt", "th")
+	controls = document.tagged("button") & (document.text_sizes > 0)
+	controls &= ~document.within(headings) & ~document.holding(headings | document.tagged("p"))
+	for element in document.each(controls):
+		attributes, text = document.attributes[element], document.opening_text(element)
+		titles_panel = attributes.get("role") == "tab" or (
+			("aria-expanded" in attributes or "aria-controls" in attributes)
+			and "aria-haspopup" not in attributes
+		)
+		controls[element] = not (
+			titles_panel
+			or OPENABLE_NAME.search(document.name(element))
+			or text.endswith(("?", "\uff1f"))
+			or _BARE_PRICE.fullmatch(text)
+			or _stands_in_sentence(document, element)
+		)
+	fields = document.holding(document.tagged(*FIELD_TAGS))
+	labels = document.tagged("label") & fields[document.parent]
+	labels &= ~_checklist_items(document, labels)[document.parent]
+	for element in document.each(labels):
+		text = document.opening_text(element)
+		is_fact = len(text) > _MAX_FIELD_LABEL or text.endswith("?") or any(map(str.isnumeric, text))
+		controls[element] = not is_fact and not OPENABLE_NAME.search(document.name(element))
+	return controls
+
+
+def _stands_in_sentence(document: Document, element: int) -> bool:
+	follows_word = document.pieces[document.opens[element] - 1][-40:].rstrip(" \t\n\xa0:,")[-1:].isalpha()
+	return follows_word and bool(document.piece_sizes[document.closes[element]])
+
+
+def _checklist_items(document: Document, labels: Flags) -> Flags:
+	"""What holds a box to tick, in a list that belongs to no form, as in a recipe."""
+	if not labels.any():
+		return labels
+	in_list = document.within(document.tagged("li")) & ~document.within(document.tagged("form", "aside"))
+	fields = document.each(document.tagged("input") & in_list)
+	boxes = [field for field in fields if document.attributes[field].get("type") == "checkbox"]
+	return document.holding(document.flags(boxes)) & in_list
+
+
+# ===== cleaning.visibility
 # Which elements a reader on a desktop can see or open. No score overrules this.
 
 _REACT_PART_ID = re.compile(r"(?:[\w-]*:)?S:[0-9a-f]+")
 _ONLY_LINE_NUMBERS = re.compile(r"[\d\s]*")
 _ANIMATION_ATTRIBUTES = ("data-w-id", "data-aos", "data-framer-appear-id", "data-animate")
-_MAX_FIELD_LABEL = 60
 _MAX_TOGGLE_CHARACTERS = 200
 _MIN_WRAPPED_ELEMENTS = 50
 
@@ -1523,13 +1757,14 @@ def find_unseen(document: Document, styling: Styling) -> Flags:
 	closed = _undisplayed(document, styling) & hideable
 	closed[_openable(document, closed & (document.text_sizes > 0))] = False
 	closed |= _decorations(document) & hideable
-	unseen = unshown | document.within(closed | _controls(document))
+	unseen = unshown | document.within(closed | find_controls(document))
 	# Unlike the others, a descendant can switch these two off again.
 	for effect in ("invisible", "sizeless"):
 		on = styling.switched_on(effect) & hideable
 		if (on & ~unseen & (document.text_sizes > 0)).any():
 			on[_openable(document, on)] = False
-			unseen |= on[document.nearest(on | styling.switched_off(effect))]
+			off = styling.switched_off(effect) | (document.tagged("font") & (effect == "sizeless"))
+			unseen |= on[document.nearest(on | off)]
 	return unseen
 
 
@@ -1537,9 +1772,24 @@ def find_line_numbers(document: Document) -> Flags:
 	"""The gutters of code listings."""
 	listings = document.within(document.tagged("table", "code", *PREFORMATTED_TAGS))
 	gutters = document.classed(LINE_NUMBER_CLASS.search, listings)
+	if gutters.any():  # A timetable has line numbers too.
+		has_code = document.tagged("code", *PREFORMATTED_TAGS) | document.classed(CODE_CLASS.search, listings)
+		table = document.nearest(document.tagged("table", "code", *PREFORMATTED_TAGS))
+		gutters &= document.holding(has_code)[table]
 	for element in document.each(gutters):
 		gutters[element] = bool(_ONLY_LINE_NUMBERS.fullmatch(document.opening_text(element)))
 	return gutters
+
+
+def find_blank_cells(document: Document, styling: Styling, unseen: Flags) -> Flags:
+	"""The unseen cells that still take up their column."""
+	cells: Flags = document.tagged(*CELL_TAGS) & unseen & ~unseen[document.parent]
+	if cells.any():
+		is_blank = document.with_class({*SCREEN_READER_CLASSES, "invisible"})
+		for effect in ("invisible", "concealed", "sizeless"):
+			is_blank |= styling.switched_on(effect)
+		cells &= is_blank
+	return cells
 
 
 def _unshown(document: Document) -> Flags:
@@ -1572,6 +1822,9 @@ def _undisplayed(document: Document, styling: Styling) -> Flags:
 	ruled = document.with_class(HIDING_CLASSES) | styling.switched_on("undisplayed")
 	ruled &= ~document.classed(DESKTOP_SHOWING_CLASS.search, ruled)
 	ruled |= document.flags(attributed) | document.with_class(DESKTOP_HIDING_CLASSES)
+	for classes, showing_again in BREAKPOINT_HIDING_CLASSES.items():
+		narrow = document.with_class(classes)
+		ruled |= narrow & ~document.classed(showing_again.search, narrow)
 	return (ruled & ~styling.inline("undisplayed", False)) | styling.inline("undisplayed") | concealed
 
 
@@ -1611,63 +1864,33 @@ def _openable(document: Document, closed: Flags) -> list[int]:
 			or (attributes.get("role") == "region" and "aria-labelledby" in attributes)
 			or _REACT_PART_ID.fullmatch(identifier)
 			or identifier in marko_parts
-			or OPENABLE_NAME.search(document.name(element))
-			or (document.tag(element) not in ("span", "p") and _is_panel_of(document, element))
+			or _is_named_as_panel(document, element)
 		):
 			found.append(element)
 	return found
 
 
-def _is_panel_of(document: Document, element: int) -> bool:
-	parent = int(document.parent[element])
-	return document.tag(parent) != "body" and bool(OPENABLE_NAME.search(document.name(parent)))
+def _is_named_as_panel(document: Document, element: int) -> bool:
+	name, parent = document.name(element), int(document.parent[element])
+	is_panel = "answer" in name or bool(OPENABLE_NAME.search(name))
+	if not is_panel and document.tag(element) not in ("span", "p") and document.tag(parent) != "body":
+		is_panel = "answers" in document.name(parent) or bool(OPENABLE_NAME.search(document.name(parent)))
+	return is_panel and not STATE_MESSAGE_CLASS.search(document.classes(element))
 
 
-def _controls(document: Document) -> Flags:
-	"""Buttons and field labels, except those that title a panel or show a price."""
-	headings = document.tagged(*HEADING_TAGS, "dt", "th")
-	controls = document.tagged("button") & (document.text_sizes > 0)
-	controls &= ~document.within(headings) & ~document.holding(headings | document.tagged("p"))
-	for element in document.each(controls):
-		attributes = document.attributes[element]
-		titles_panel = attributes.get("role") == "tab" or (
-			("aria-expanded" in attributes or "aria-controls" in attributes)
-			and "aria-haspopup" not in attributes
-		)
-		controls[element] = not (
-			titles_panel
-			or OPENABLE_NAME.search(document.name(element))
-			or document.opening_text(element).endswith(("?", "\uff1f"))
-		)
-	fields = document.holding(document.tagged(*FIELD_TAGS))
-	for element in document.each(document.tagged("label") & fields[document.parent]):
-		text = document.opening_text(element)
-		is_fact = len(text) > _MAX_FIELD_LABEL or text.endswith("?") or any(map(str.isdigit, text))
-		controls[element] = not is_fact and not OPENABLE_NAME.search(document.name(element))
-	return controls
-
-
-# ==================== webpage_assistant.cleaning.blocks
+# ===== cleaning.blocks
 # The visible text of a page, cut into blocks: the units that are scored, kept and written.
 #
 # A block is a paragraph, a heading, a list item's text, a whole data table or a whole code listing.
 
 MAX_BLOCKS = 200_000
 LINE_BREAK = "\u2028"  # Stands for `<br>` among the pieces.
-_MAX_HEADING_CHARACTERS = 400  # A longer one was left unclosed, or is used for its font.
-_MAX_HEADERLESS_CELL = 500
 _OPENING_CHARACTERS = 320
 _MAX_PRICE_CHARACTERS = 24
+_MAX_EXPONENT_CHARACTERS = 3
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 _BLANK_PAGE_CHARACTERS = 200
 _NOTICE_CHARACTERS = 60  # Enough to ask for JavaScript.
-
-
-class BlockForm(IntEnum):
-	PROSE = 0
-	HEADING = 1
-	TABLE = 2
-	CODE = 3
 
 
 @dataclass(frozen=True)
@@ -1676,7 +1899,9 @@ class Blocks:
 	pieces: list[str]  # The document's, with unseen text emptied and symbols spelt out.
 	# By element.
 	unseen: Flags
+	blank_cells: Flags
 	struck: Flags
+	raised: Flags
 	first: Indices  # The blocks in an element are first[element] up to last[element].
 	last: Indices
 	# By block.
@@ -1718,7 +1943,7 @@ def split_blocks(document: Document) -> Blocks:
 	for event in paced(breaks.tolist(), document.checkpoint, 4096):
 		pieces[event] = LINE_BREAK
 
-	forms = _whole_forms(document, sizes, gutters)
+	forms = whole_forms(document, sizes, gutters)
 	inside_whole = document.within(forms > 0)[document.parent]
 	forms[inside_whole] = BlockForm.PROSE
 	block_level = (document.tagged(*BLOCK_TAGS) & ~inside_whole & ~unseen) | (forms > 0)
@@ -1745,7 +1970,10 @@ def split_blocks(document: Document) -> Blocks:
 		document=document,
 		pieces=pieces,
 		unseen=unseen,
+		blank_cells=find_blank_cells(document, styling, unseen),
 		struck=_struck_out(document, styling),
+		raised=document.tagged("sup")
+		| (styling.switched_on("raised") & (document.text_sizes <= _MAX_EXPONENT_CHARACTERS)),
 		first=np.searchsorted(first_words, document.opens),
 		last=np.searchsorted(first_words, document.closes),
 		start=start,
@@ -1797,35 +2025,7 @@ def _needless_noscript(document: Document, sizes: Indices) -> Flags:
 	return noscript
 
 
-def _whole_forms(document: Document, sizes: Indices, gutters: Flags) -> Indices:
-	"""By element: the form of those that are one block whatever they hold."""
-	size = range_sums(sizes, document.opens, document.closes)
-	forms = np.zeros(len(document), np.intp)
-	headings = document.tagged(*HEADING_TAGS)
-	code = document.tagged(*PREFORMATTED_TAGS)
-	tables = document.tagged("table")
-	forms[headings & (size <= _MAX_HEADING_CHARACTERS)] = BlockForm.HEADING
-	forms[code] = BlockForm.CODE
-	# Some sites set a listing as one `code` element with line breaks.
-	listings = document.tagged("code") & (size == size[document.parent])
-	forms[listings & document.holding(document.tagged("br", "div"))] = BlockForm.CODE
-	if tables.any():
-		count = document.subtree_sum
-		cells, rows = document.tagged(*CELL_TAGS), count(document.tagged("tr"))
-		has_header = count(document.tagged("th")) > 0
-		page_like = headings | code | document.tagged("form", "nav") | (cells & (size > _MAX_HEADERLESS_CELL))
-		filled = count(cells & (size > 0))
-		is_data = (filled > rows) & (rows > 1) & (count(page_like) == 0) | (
-			has_header & (count(cells) > rows)
-		)
-		is_data &= count(cells & (size > 10 * _MAX_HEADERLESS_CELL)) == 0
-		tables &= count(tables) == 1
-		forms[tables & is_data & ~document.with_role(("presentation", "none"))] = BlockForm.TABLE
-		forms[tables & (count(gutters & cells) >= rows) & (rows > 0) & (count(code) == 0)] = BlockForm.CODE
-	return forms
-
-
-# ==================== webpage_assistant.cleaning.furniture
+# ===== cleaning.furniture
 # Site furniture that a page marks as such, and that goes whatever the scorer says.
 
 _MAX_ADVERT_CHARACTERS = 500
@@ -1857,27 +2057,27 @@ def find_furniture(blocks: Blocks) -> Flags:
 def find_consent_banners(blocks: Blocks) -> Flags:
 	"""By element. A name alone could as well be that of a recipe, or of a chapter about cookies."""
 	document = blocks.document
+	size = blocks.element_sum(blocks.size)
 	is_main = document.tagged("main", "article", "body", "html")
-	possible = (blocks.last > blocks.first) & ~document.holding(is_main)
-	in_content = document.within(document.tagged("main", "article")) | document.tagged("section")
-	has_buttons = document.holding(document.tagged("button", "input"))
+	possible = (size > 0) & ~document.holding(is_main)
 	has_title = document.holding(document.tagged("h1"))
-	named = (
-		possible
-		& ~document.tagged("a", "li", "span", *HEADING_TAGS)
-		& (has_buttons | ~(in_content | has_title))
+	banners = document.named(
+		CONSENT_NAME.search, possible & ~document.tagged("a", "li", "span", *HEADING_TAGS)
 	)
-	banners = document.named(CONSENT_NAME.search, named)
+	if banners.any():
+		in_content = (
+			document.within(document.tagged("main", "article")) | document.tagged("section") | has_title
+		)
+		is_doubtful = banners & (in_content | (size > size[0] / 2) | named_after_heading(blocks, banners))
+		has_buttons = document.holding(document.tagged("button", "input"))
+		is_doubtful &= ~(has_buttons & ~in_content & (size < _MAX_BANNER_CHARACTERS))
+		is_doubtful &= ~document.named(CONSENT_WIDGET_NAME.search, is_doubtful & (has_buttons | ~in_content))
+		banners &= ~is_doubtful | document.holding(agreeing_controls(document, document.within(is_doubtful)))
 
 	# An unnamed banner is the text closest to a button that agrees.
-	size = blocks.element_sum(blocks.size)
 	around = document.nearest(size > _MAX_BUTTON_CHARACTERS)
 	is_small = possible & ~has_title & (size < _MAX_BANNER_CHARACTERS)
-	buttons = document.tagged("button") & (document.text_sizes > 0) & is_small[around]
-	for button in document.each(buttons):
-		banners[around[button]] |= bool(
-			AGREEING_WORDS.search(document.opening_text(button, _MAX_BUTTON_CHARACTERS))
-		)
+	banners[around[agreeing_controls(document, document.tagged("button") & is_small[around])]] = True
 	for element in document.each(banners):
 		first = blocks.first[element]
 		openings = blocks.openings[first : min(blocks.last[element], first + 8)]
@@ -1885,7 +2085,33 @@ def find_consent_banners(blocks: Blocks) -> Flags:
 	return banners
 
 
-# ==================== webpage_assistant.cleaning.metadata
+def agreeing_controls(document: Document, among: Flags) -> Flags:
+	controls = document.tagged("button", "input", "a") & among
+	for control in document.each(controls):
+		text = document.opening_text(control, _MAX_BUTTON_CHARACTERS) or document.attributes[control].get(
+			"value", ""
+		)
+		controls[control] = bool(AGREEING_WORDS.search(text[:_MAX_BUTTON_CHARACTERS]))
+	return controls
+
+
+def named_after_heading(blocks: Blocks, among: Flags) -> Flags:
+	"""Sections whose id is made of their heading, and so says nothing of their role."""
+	document = blocks.document
+	sections: Flags = among & (blocks.last - blocks.first > 1)
+	for element in document.each(sections):
+		first, name = blocks.first[element], document.attributes[element].get("id", "")[:200]
+		sections[element] = blocks.form[first] == BlockForm.HEADING and _letters(name) == _letters(
+			blocks.openings[first]
+		)
+	return sections
+
+
+def _letters(text: str) -> str:
+	return "".join(filter(str.isalpha, text.lower()))
+
+
+# ===== cleaning.metadata
 # What a page says about itself, in its head and in JSON-LD.
 
 _MAX_TITLE_CHARACTERS = 200
@@ -1979,7 +2205,7 @@ def _json_ld_entities(document: Document) -> list[Entity]:
 	return [entity for entity in found if isinstance(entity, dict)][:_MAX_ENTITIES]
 
 
-# ==================== webpage_assistant.cleaning.readability
+# ===== cleaning.readability
 # Readability's scoring: paragraphs earn points for their ancestors, and links cost them.
 #
 # The best container and its worthy siblings are Readability's answer. Here that answer, and the
@@ -2037,7 +2263,7 @@ def _starting_points(document: Document, candidates: Flags) -> Numbers:
 	return points
 
 
-# ==================== webpage_assistant.cleaning.wording
+# ===== cleaning.wording
 # Counts and hashed words of many short texts at once, in any script.
 
 WORD_BUCKETS = 1 << 16
@@ -2133,7 +2359,7 @@ def _glyph_tables() -> tuple[NDArray[np.uint8], NDArray[np.uint32]]:
 	return kinds, folded * (kinds >= Glyph.LOWER)
 
 
-# ==================== webpage_assistant.cleaning.evidence
+# ===== cleaning.evidence
 # Everything about a page that the scorer looks at and that no training changes.
 
 _UNSPACED_GLYPH_LENGTH = 2.5
@@ -2233,7 +2459,7 @@ def _element_names(blocks: Blocks) -> tuple[Wording, Indices]:
 	return read_wording(texts, document.checkpoint), name
 
 
-# ==================== webpage_assistant.cleaning.phrases
+# ===== cleaning.phrases
 # What sites say, in many languages, when they show something other than the page. Word lists only.
 
 def _any_phrase(phrases: str) -> re.Pattern[str]:
@@ -2245,10 +2471,13 @@ BOT_CHECK_PHRASES = _any_phrase(r"""
     ^just a moment\W*$|^attention required|checking (?:your browser|if the site)|pardon our interruption
     (?:verify(?:ing)?|confirm|prove|mak\w+ sure)(?: that)? you(?: are|.re) (?:a |not a )?(?:human|(?:ro)?bot)
     are you a (?:ro)?bot|are you (?:a )?human|^robot (?:check|or human)|^(?:human|bot) verification
-    unusual (?:traffic|activity) from|press (?:&|and) hold|enable javascript and cookies to continue
+    unusual (?:traffic|activity) from|enable javascript and cookies to continue
+    press (?:&|and) hold(?:\W*$|(?: the button)? to (?:continue|confirm|verify))
     (?:complete|solve) the (?:security check|captcha|challenge)
     (?:enter|type) the characters (?:you see|below)|you have been blocked
-    request (?:unsuccessful|(?:was |has been )blocked)|^access (?:to this page has been )?denied
+    request (?:unsuccessful|(?:was |has been )blocked)|^access to this page has been denied
+    ^access denied(?! (?:for|when|while|error|on|in) )
+    ^request rejected$|requested url was rejected
     ^(?:403 )?forbidden$|^too many requests|review the security of your connection|^ddos-guard
     security checkpoint$|kein (?:ro)?bot(?:er)? sind|ein mensch sind|^nur einen moment
     ^zugriff verweigert|\xeates (?:un )?humain|pas un robot|^un instant\W*$|^acc\xe8s refus\xe9
@@ -2269,8 +2498,9 @@ SIGN_IN_PHRASES = _any_phrase(r"""
     \ub85c\uadf8\uc778|\u062a\u0633\u062c\u064a\u0644 \u0627\u0644\u062f\u062e\u0648\u0644
 """)
 SIGN_IN_DEMANDS = _any_phrase(r"""
-    (?:log|sign) ?in (?:or [a-z ]{4,20} )?to (?:continue|view|see|read|access)
-    (?:must|need to) (?:be )?(?:log|sign)(?:ged|ed)? ?in|(?:login|sign-in|authentication) required
+    (?:log|sign) ?in (?:or [a-z ]{4,20} )?to (?:continue|view|see|read|access)(?! attach| comment| imag| pric)
+    (?:must|need to) (?:be )?(?:log|sign)(?:ged|ed)? ?in(?! to (?:post|comment|reply|leave|vote|rate|add))
+    (?:login|sign-in|authentication) required
     melden sie sich an, um|m\xfcssen angemeldet sein|connectez-vous pour|inicia sesi\xf3n para|accedi per
     fa\xe7a login para|\u0432\u043e\u0439\u0434\u0438\u0442\u0435, \u0447\u0442\u043e\u0431\u044b|\u8bf7\u5148\u767b\u5f55|\u767b\u5f55\u540e(?:\u67e5\u770b|\u7ee7\u7eed)|\u30ed\u30b0\u30a4\u30f3\u304c\u5fc5\u8981|\ub85c\uadf8\uc778\uc774 \ud544\uc694
 """)
@@ -2279,7 +2509,8 @@ SIGN_IN_PATH = re.compile(
 )
 
 PAYWALL_PHRASES = _any_phrase(r"""
-    (?:subscribe|register|sign up|subscription|account)[a-z ,]{0,25} to (?:continue|keep|read|unlock)
+    (?:subscribe|register|sign up|subscription|account)[a-z ,]{0,25} to (?:continue|read(?! our)|keep reading)
+    (?:subscri|regist|sign up|account)[a-z ,]{0,30} to unlock(?! \W?\d|.{0,20}(?:discount|deal|offer|ship))
     to (?:continue|keep) reading[a-z ,]{0,30}(?:subscri|sign|log ?in|regist)|already a (?:paid )?subscriber
     (?:for|to) (?:paid |paying |our )?subscribers only|(?:article|content|post|story) is for members
     only (?:available )?(?:for|to) (?:paid )?subscribers|is (?:reserved )?for (?:paid |paying )?subscribers
@@ -2295,9 +2526,8 @@ CONSENT_WALL_PHRASES = _any_phrase(r"""
     ^bevor sie (?:zu .{1,20} )?(?:weiter|fortfahren)|^avant (?:de continuer|d.acc\xe9der)
     ^antes de (?:continuar|ir a)|^prima di continuare|^voordat je (?:verder|door)
 """)
-CONSENT_WALL_ADDRESS = re.compile(
-	r"//(?:consent|guce|myprivacy|cookiewall)\.|/(?:collect)?consent/?$|/cookie-?wall"
-)
+CONSENT_WALL_ADDRESS = re.compile(r"//(?:consent|guce|myprivacy|cookiewall)\.|/collectconsent|/cookie-?wall")
+CONSENT_PATH = re.compile(r"/consent/?$")
 
 NOT_FOUND_PHRASES = _any_phrase(r"""
     (?:^|error |fehler |erreur |erro |errore |\u043e\u0448\u0438\u0431\u043a\u0430 )404\W*(?:$|error$|(?:page |file )?not found|[-|\u2013\u2014:\xb7] )
@@ -2318,7 +2548,8 @@ NOT_FOUND_PHRASES = _any_phrase(r"""
 NOT_FOUND_PATH = re.compile(r"/(?:404|(?:page-?)?not-?found)(?:\.\w+|/)?$")
 
 SHELL_PHRASES = _any_phrase(r"""
-    (?:enable|activate|turn on|requires?|needs?|without|supports?) javascript
+    (?:enable|activate|turn on|without|supports?) javascript
+    (?:requires?|needs?) javascript(?!,| and (?!cookies)| skills| experience| knowledge)
     javascript (?:is |must be |seems to be )?(?:required|disabled|enabled|needed|not |turned off)
     javascript.{0,40}(?:aktivier|activ|attiv|habilit|inschakel|w\u0142\u0105cz|\u0432\u043a\u043b\u044e\u0447|\u6709\u52b9|\ud65c\uc131\ud654)
     (?:aktivier|activ|attiv|abilit|ative|w\u0142\u0105cz|\u0432\u043a\u043b\u044e\u0447|\u542f\u7528|\u555f\u7528|\u5f00\u542f).{0,30}javascript
@@ -2333,7 +2564,7 @@ APP_ROOT_ID = re.compile(
 )
 
 
-# ==================== webpage_assistant.cleaning.barriers
+# ===== cleaning.barriers
 # Pages that stand in for the one asked for: checks, walls, soft 404s and script shells.
 #
 # Each verdict needs a short page as well as a sign, so that an article about CAPTCHAs is read.
@@ -2342,6 +2573,7 @@ APP_ROOT_ID = re.compile(
 _NOTICE_LENGTH = 300  # Nothing but a notice.
 _STUB_LENGTH = 1000  # A notice with an explanation or a teaser.
 _WALL_LENGTH = 2500  # Enough when the address gives the page away too.
+_DATA_LENGTH = 100  # Less in tables and listings may be only a form's labels, or the address asked for.
 _HEADLINE_SLACK = 18  # Room for "Sorry, but the" around a phrase.
 _TITLE_PARTS = re.compile(r" [-|\u2013\u2014\xb7:\xbb]+ ")
 
@@ -2365,7 +2597,7 @@ def find_barrier(evidence: Evidence, kept: Flags, url: str) -> tuple[Reason, str
 	blocks, furniture, title = evidence.blocks, evidence.furniture, evidence.metadata.title
 	is_prose = kept & (blocks.link_size < blocks.size)
 	length = float(evidence.length[is_prose].sum())
-	if length > _WALL_LENGTH or (kept & (blocks.form >= BlockForm.TABLE)).any():
+	if length > _WALL_LENGTH or evidence.length[kept & (blocks.form >= BlockForm.TABLE)].sum() > _DATA_LENGTH:
 		return None
 	document = blocks.document
 	headings = _lowered(blocks, ~furniture & document.tagged("h1")[blocks.container], 3)
@@ -2451,9 +2683,14 @@ def _is_paywall_stub(evidence: Evidence, signs: _Signs) -> bool:
 
 
 def _is_consent_wall(blocks: Blocks, signs: _Signs, address: str) -> bool:
+	document = blocks.document
+	has_choice = bool(document.tagged("button", "form").any())
 	if CONSENT_WALL_ADDRESS.search(address) or signs.headline(CONSENT_WALL_PHRASES):
-		has_choice = blocks.document.tagged("button", "form").any()
-		return bool(has_choice) and (signs.say(CONSENT_WORDS) or not signs.length)
+		return has_choice and (signs.say(CONSENT_WORDS) or not signs.length)
+	if CONSENT_PATH.search(address):  # It could as well be that of an article about consent.
+		can_agree = agreeing_controls(document, ~blocks.unseen[document.parent]).any()
+		if can_agree or (has_choice and any("cookie" in line for line in signs.lines)):
+			return True
 	# With scripts, the emptiness behind a banner is more likely that of a shell.
 	return (
 		not signs.length
@@ -2475,7 +2712,7 @@ def _is_login_wall(blocks: Blocks, signs: _Signs, address: str) -> bool:
 	return signs.length < _NOTICE_LENGTH and signs.say(SIGN_IN_DEMANDS)
 
 
-# ==================== webpage_assistant.cleaning.decoding
+# ===== cleaning.decoding
 # From bytes to text.
 
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -2524,7 +2761,7 @@ def _telling_sample(body: bytes) -> bytes:
 	return b"".join(stretches)
 
 
-# ==================== webpage_assistant.cleaning.escaping
+# ===== cleaning.escaping
 # Keeps a page's text from acting as Markdown, with as few backslashes as will do it.
 
 # Stands for our own markup while the text around it is escaped. Page text holds no controls.
@@ -2595,7 +2832,7 @@ def _with_backslash(found: re.Match[str]) -> str:
 	return "\\" + found[0]
 
 
-# ==================== webpage_assistant.cleaning.facts
+# ===== cleaning.facts
 # Facts that only a page's structured data holds: an offer, an author, a date.
 
 _MAX_PRODUCTS = 20
@@ -2696,7 +2933,7 @@ def _fact_line(facts: dict[str, str]) -> str:
 	return "; ".join(f"{label}: {value}" for label, value in facts.items() if value)
 
 
-# ==================== webpage_assistant.cleaning.hyperlinks
+# ===== cleaning.hyperlinks
 # The addresses of a page's links, as they are shown to the model.
 
 _MAX_SHOWN_ADDRESS = 200
@@ -2745,7 +2982,7 @@ class LinkTargets:
 		return address[:literal_end] + rest
 
 
-# ==================== webpage_assistant.cleaning.footnotes
+# ===== cleaning.footnotes
 # Footnote markers as `[^1]`. A model cites its sources as `[1]`, and `10^1` is a power.
 
 _MAX_MARKER_SIZE = 40  # In characters, and in elements.
@@ -2759,7 +2996,7 @@ def rewrite_footnotes(blocks: Blocks, targets: LinkTargets, is_code: Flags) -> t
 	document, pieces = blocks.document, blocks.pieces.copy()
 	is_brief = (document.text_sizes <= _MAX_MARKER_SIZE) & ~is_code & ~blocks.unseen
 	is_brief &= document.after - document.elements <= _MAX_MARKER_SIZE
-	raised, jumps = document.tagged("sup") & is_brief, document.flags([])
+	raised, jumps = blocks.raised & is_brief, document.flags([])
 	for link in document.each(document.tagged("a") & is_brief & (document.text_sizes <= _MAX_MARKER_LINK)):
 		if "#" in (href := document.attributes[link].get("href", "")):
 			jumps[link] = not targets.shown(href)
@@ -2787,19 +3024,21 @@ def rewrite_footnotes(blocks: Blocks, targets: LinkTargets, is_code: Flags) -> t
 	return pieces, document.within(document.flags(markers))
 
 
-# ==================== webpage_assistant.cleaning.inline
+# ===== cleaning.inline
 # Markdown for running text: links, code, struck-out text, superscripts and subscripts.
 
 _CODE_MARK, _STRUCK_MARK, _RAISED_MARK, _LOWERED_MARK = 1, 2, 4, 8
 _MARK_BITS = 4
-_BADGE_END, _LIKE_NEIGHBOURS, _UNLIKE_NEIGHBOURS, _BLOCK_EDGE = 1, 2, 4, 8
+_BADGE_END, _LIKE_NEIGHBOURS, _UNLIKE_NEIGHBOURS, _BLOCK_EDGE, _IN_PARAGRAPH = 1, 2, 4, 8, 16
 _MAX_LINK_TEXT = 2000
 _MAX_QUICK_TEXT = 2000  # A longer text may be cut into slices, whose joints need tidying.
 _EVENTS_AT_ONCE = 128
 _NEEDS_NO_CARET = re.compile(r"st|nd|rd|th|[\[(].*|[\W_]*|[.,]\d\d")
 _SPACE_AROUND_BREAKS = re.compile(r" ?\n[ \n]*")
 _REPEATED_SPACES = re.compile(r"  +")
-_RAISED_CENTS = re.compile(r"([$\u20ac\xa3] ?\d[\d,]{0,9})\^(?=\d\d\b)")
+_RAISED_CENTS = re.compile(r"([$\u20ac\xa3] ?\d[\d,]{0,9})\^(?=\d\d\b)|(?<=\d)(?<!\b10)\^(?=\d\d ?[$\u20ac\xa3])")
+_CENTS_AFTER_THOUSANDS = re.compile(r"(?<=\.\d{3})\^(?=\d\d ?\u20ac)")
+_BUILT_FRACTION = re.compile(r" ?\^(\d{1,4})[\u2044/]_(?=\d)")
 _LINK_BRACKETS = re.compile(r"([\[\]])")
 
 
@@ -2816,7 +3055,7 @@ class InlineWriter:
 		marks = (
 			_CODE_MARK * is_code
 			+ _STRUCK_MARK * within(blocks.struck)
-			+ _RAISED_MARK * within(tagged("sup"))
+			+ _RAISED_MARK * within(blocks.raised)
 			+ _LOWERED_MARK * within(tagged("sub"))
 		)
 		self._gaps = _possible_gaps(blocks, marks & ~_STRUCK_MARK == 0)
@@ -2852,7 +3091,7 @@ class InlineWriter:
 			markup += inner
 		text = rewrite_paced(_tidy_spaces, "".join(parts), self._checkpoint).strip()
 		if "^" in text:
-			text = rewrite_paced(partial(_RAISED_CENTS.sub, r"\1."), text, self._checkpoint)
+			text = rewrite_paced(_lower_figures, text, self._checkpoint)
 		return fill_slots(escape_inline(text, self._checkpoint), markup, self._checkpoint)
 
 	def _runs(self, start: int, end: int) -> Iterator[tuple[int, str]]:
@@ -2919,13 +3158,20 @@ def _possible_gaps(blocks: Blocks, is_plain: Flags) -> Indices:
 	left = np.flatnonzero(document.opens[document.after % len(document)] == document.closes + 1)
 	right = document.after[left]
 	touch = (is_box[left] | is_box[right]) & is_plain[left] & is_plain[right]
-	# Editors cut words into spans at random, but do not give the halves different classes.
+	# Editors cut words into spans at random, but give the halves different classes only in running text.
 	differ = (document.kind[left] != document.kind[right]) & is_box[left] & is_box[right]
+	is_run = document.tagged("span") & document.tagged("p", *HEADING_TAGS)[document.parent]
+	gaps[document.opens[right]] |= _IN_PARAGRAPH * (is_run[left] & is_run[right])
 	differ |= document.tagged("a")[left] & document.tagged("a")[right]
 	is_badge = document.tagged("span") & is_plain & (document.text_sizes > 5)
 	gaps[document.closes[is_badge]] |= _BADGE_END
 	gaps[document.opens[right]] |= touch * np.where(differ, _UNLIKE_NEIGHBOURS, _LIKE_NEIGHBOURS)
 	return gaps
+
+
+def _lower_figures(text: str) -> str:
+	"""Cents and numerators are raised for their looks, and are no powers."""
+	return _BUILT_FRACTION.sub(r" \1/", _RAISED_CENTS.sub(r"\1.", _CENTS_AFTER_THOUSANDS.sub(",", text)))
 
 
 def _slotted(text: str) -> str:
@@ -2957,9 +3203,10 @@ def _needs_space(before: str, after: str, gap: int) -> bool:
 		return False
 	if len(before) == 1 and left.isalpha():  # A drop capital, or a word that is animated letter by letter.
 		return False
-	if gap & _UNLIKE_NEIGHBOURS:
+	is_running_text = gap & _IN_PARAGRAPH and (" " in before or " " in after)
+	if gap & _UNLIKE_NEIGHBOURS and not is_running_text:
 		return True
-	if gap & _LIKE_NEIGHBOURS:
+	if gap & (_LIKE_NEIGHBOURS | _UNLIKE_NEIGHBOURS):
 		are_figures = left.isdigit() and min(len(before), len(after)) > 3
 		return (
 			are_figures
@@ -2970,7 +3217,42 @@ def _needs_space(before: str, after: str, gap: int) -> bool:
 	return left.islower() and right.isupper()
 
 
-# ==================== webpage_assistant.cleaning.tables
+# ===== cleaning.numbering
+# The labels that a browser puts before the items of ordered lists.
+
+_ROMAN_ONES = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+
+
+def label_items(document: Document, unseen: Flags) -> dict[int, str]:
+	"""By item: `3.`, or `(c)` or `(iii)` where the list asks for that, since its text may refer to them."""
+	items = document.tagged("li") & document.tagged("ol")[document.parent] & ~unseen
+	lengths = np.bincount(document.parent[items])
+	labels: dict[int, str] = {}
+	upcoming: dict[int, str] = {}
+	for item in document.each(items):
+		parent = int(document.parent[item])
+		of_list = document.attributes[parent]
+		counts_down = "reversed" in of_list
+		stated = (document.attributes[item].get("value") or upcoming.get(parent) or of_list.get("start", ""))[
+			:8
+		]
+		number = int(stated) if stated.isdecimal() else int(lengths[parent]) if counts_down else 1
+		upcoming[parent] = str(max(number - 1, 0) if counts_down else number + 1)
+		labels[item] = _item_label(number, of_list.get("type", ""))
+	return labels
+
+
+def _item_label(number: int, style: str) -> str:
+	if style in ("a", "A") and 0 < number <= 26:
+		label = chr(ord("a") + number - 1)
+	elif style in ("i", "I") and 0 < number < 40:
+		label = "x" * (number // 10) + _ROMAN_ONES[number % 10]
+	else:
+		return f"{number}."
+	return f"({label.upper() if style.isupper() else label})"
+
+
+# ===== cleaning.tables
 # Data tables as pipe tables: one line a row, and the same number of cells in each.
 
 _MAX_COLUMN_SPAN = 50
@@ -2983,9 +3265,16 @@ class TableWriter:
 	def __init__(self, blocks: Blocks, inline: InlineWriter) -> None:
 		document = self._document = blocks.document
 		self._inline = inline
-		self._cells = document.tagged(*CELL_TAGS) & ~blocks.unseen
-		self._is_header = document.tagged("th") | document.within(document.tagged("thead"))
-		self._row = document.nearest(document.tagged("tr", "table"))
+		parts = table_parts(document)
+		# Some widgets put the role on an element inside the cell as well.
+		is_nested = (parts.cells & ~document.tagged(*CELL_TAGS)) & parts.cells[
+			document.nearest(parts.cells | parts.rows)[document.parent]
+		]
+		self._cells = (parts.cells & ~is_nested & ~blocks.unseen) | blocks.blank_cells
+		self._is_header = parts.headers | document.within(document.tagged("thead"))
+		self._row = document.nearest(parts.rows | document.tagged("table"))
+		self._row_number = np.cumsum(parts.rows)
+		self._last_row_of_group = self._row_number[document.after[document.parent] - 1]
 
 	def write(self, table: int) -> str:
 		document = self._document
@@ -3004,7 +3293,7 @@ class TableWriter:
 		filled = [row for row in paced(rows.values(), document.checkpoint) if any(text for _, text in row)]
 		parts = [escape_line_start(caption.replace("\n", " "))]
 		if filled:
-			grid = self._spread(list(rows.values()), _MAX_TABLE_GROWTH * len(cells))
+			grid = self._spread(rows, _MAX_TABLE_GROWTH * len(cells))
 			# A first row of label and value is data, and under an empty header it reads as such.
 			is_pair = (
 				len(filled[0]) == 2 and self._is_header[filled[0][0][0]] > self._is_header[filled[0][1][0]]
@@ -3012,12 +3301,13 @@ class TableWriter:
 			parts.append(self._lines([[], *grid] if is_pair and filled[0][0][1] else grid, len(cells)))
 		return "\n\n".join(filter(None, parts))
 
-	def _spread(self, rows: list[list[tuple[int, str]]], allowance: int) -> list[list[str]]:
+	def _spread(self, rows: dict[int, list[tuple[int, str]]], allowance: int) -> list[list[str]]:
 		"""Gives every column and row that a cell spans a place of its own."""
 		grid = []
 		hanging: dict[int, tuple[int, str]] = {}  # By column: the last row that a cell reaches, and its text.
 		allowance += 200
-		for number, row in enumerate(rows):
+		for element, row in rows.items():
+			number, last_of_group = self._row_number.item(element), self._last_row_of_group.item(element)
 			line: list[str] = []
 			for cell, text in paced([*row, (0, "")], self._document.checkpoint):
 				while allowance > 0 and len(line) in hanging and hanging[len(line)][0] >= number:
@@ -3029,7 +3319,7 @@ class TableWriter:
 				line.append(text)
 				if allowance > 0 and ("colspan" in attributes or "rowspan" in attributes):
 					width = min(_span_of(attributes.get("colspan", "")), _MAX_COLUMN_SPAN)
-					last_row = number + _span_of(attributes.get("rowspan", "")) - 1
+					last_row = min(number + _span_of(attributes.get("rowspan", "")) - 1, last_of_group)
 					repeated = text if len(text) <= _MAX_REPEATED_CELL else ""
 					hanging |= dict.fromkeys(
 						range(len(line) - 1, len(line) + width - 1), (last_row, repeated)
@@ -3057,13 +3347,14 @@ def _span_of(value: str) -> int:
 	return max(int(digits), 1) if digits.isdecimal() else 1
 
 
-# ==================== webpage_assistant.cleaning.markdown
+# ===== cleaning.markdown
 # The kept blocks as Markdown.
 
 _MAX_LIST_DEPTH = 8
 _MAX_QUOTE_DEPTH = 3
 _MAX_BULLET_BLOCKS = 4  # An item with more of its own is a card or a post, laid out as a list.
 _MAX_TERM_CHARACTERS = 80
+_SHOWN_AS_BLOCK = re.compile(r"display: ?(?:block|flex)")
 
 
 class MarkdownWriter:
@@ -3072,9 +3363,13 @@ class MarkdownWriter:
 		self._blocks = blocks
 		self._inline = InlineWriter(blocks, targets)
 		self._tables = TableWriter(blocks, self._inline) if (blocks.form == BlockForm.TABLE).any() else None
-		self._ends_code_line = document.tagged("div", "p", "tr", "li")[document.subject]
 		items = document.tagged("li")
-		self._numbers = self._number_items(items)
+		self._labels = label_items(document, blocks.unseen)
+		following = document.after % len(document)
+		self._next_sibling = following * (document.parent[following] == document.parent)
+		# A list that is put straight into a list belongs to the item before it.
+		is_sublist = document.tagged("ol", "ul")[self._next_sibling]
+		self._item_end = np.where(is_sublist, document.after[following], document.after)
 		own_blocks = np.bincount(document.nearest(items)[blocks.container], minlength=len(document))
 		items &= (own_blocks <= _MAX_BULLET_BLOCKS) | document.tagged("ol")[document.parent]
 		self._item = document.nearest(items)
@@ -3110,32 +3405,45 @@ class MarkdownWriter:
 				previous, previous_text, previous_depth = block, text, quote_depth
 
 	def _whole(self, form: int, element: int, start: int, end: int, item: int) -> str:
-		if form == BlockForm.CODE:
-			return self._listing(element, start, end)
-		if form == BlockForm.TABLE and self._tables:
-			return self._tables.write(element)
+		# An item that opens with a heading, a table or code needs no bullet, but a step keeps its number.
+		label = "" if item in self._marked_items else self._labels.get(item, "")
+		if form == BlockForm.HEADING:
+			text = self._heading(element, start, end, label)
+		else:
+			is_table = form == BlockForm.TABLE
+			text = (
+				self._tables.write(element)
+				if is_table and self._tables
+				else self._listing(element, start, end)
+			)
+			text = f"{label}\n\n{text}" if label and text else text
+		if text and (label or form == BlockForm.HEADING):
+			self._marked_items.add(item)
+		return text
+
+	def _heading(self, element: int, start: int, end: int, label: str) -> str:
 		text = self._inline.write(start, end).replace("\n", " ")
 		if not text:
 			return ""
 		closing_run = len(text.rstrip("#"))
 		if closing_run == 0 or text[closing_run - 1] == " ":
 			text = f"{text[:closing_run]}\\{text[closing_run:]}"
-		# An item that opens with a heading needs no bullet, but a step keeps its number.
-		if item in self._numbers and item not in self._marked_items and not text.lstrip("[")[:1].isdigit():
-			text = f"{self._numbers[item]}. {text}"
-		self._marked_items.add(item)
+		if label and not text.lstrip("[")[:1].isdigit():
+			text = f"{label} {text}"
 		return f"{'#' * int(self._document.tag(element)[1])} {text}"
 
 	def _paragraph(self, text: str, item: int, quote: str) -> tuple[str, str]:
 		open_items = self._open_items
 		last_item = open_items[-1][0] if open_items else 0
-		while open_items and not open_items[-1][0] <= item < self._document.after[open_items[-1][0]]:
+		while open_items and not open_items[-1][0] <= item < self._item_end[open_items[-1][0]]:
 			open_items.pop()
 		indent = first_indent = open_items[-1][1] if open_items else ""
 		gap = f"\n{quote.rstrip()}\n" if open_items else "\n\n"
 		if item and item not in self._marked_items:
 			self._marked_items.add(item)
-			marker = f"{self._numbers[item]}. " if item in self._numbers else "- "
+			marker = f"{self._labels.get(item, '-')} "
+			if marker.startswith("("):  # Markdown has no lettered lists.
+				marker, text = "- ", marker + text
 			first_indent, indent = indent + marker, indent + " " * len(marker)
 			if len(open_items) < _MAX_LIST_DEPTH:
 				open_items.append((item, indent))
@@ -3147,19 +3455,18 @@ class MarkdownWriter:
 		lines = paced(text.split("\n"), self._document.checkpoint) if "\n" in text else (text,)
 		return gap, quote + first_indent + f"\n{quote}{indent}".join(map(escape_line_start, lines))
 
-	def _number_items(self, items: Flags) -> dict[int, int]:
+	@cached_property
+	def _ends_code_line(self) -> Flags:
 		document = self._document
-		numbers: dict[int, int] = {}
-		upcoming: dict[int, str] = {}
-		for item in document.each(items & document.tagged("ol")[document.parent] & ~self._blocks.unseen):
-			parent = int(document.parent[item])
-			stated = document.attributes[item].get("value") or upcoming.get(parent)
-			stated = (stated or document.attributes[parent].get("start", ""))[:8]
-			numbers[item] = int(stated) if stated.isdecimal() else 1
-			upcoming[parent] = str(
-				numbers[item] + (-1 if "reversed" in document.attributes[parent] and numbers[item] > 1 else 1)
-			)
-		return numbers
+		lines = document.tagged("div", "p", "tr", "li") | document.with_style(
+			_SHOWN_AS_BLOCK, document.tagged("span")
+		)
+		ends_line = lines[document.subject]
+		# A class alone counts only between two such lines, since a token may be named so too.
+		named = document.with_class(CODE_LINE_CLASSES)
+		touches_next = (self._next_sibling > 0) & (document.piece_sizes[document.closes] == 0)
+		ends_line[document.opens[self._next_sibling[named & touches_next & named[self._next_sibling]]]] = True
+		return ends_line
 
 	def _listing(self, element: int, start: int, end: int) -> str:
 		document = self._document
@@ -3170,7 +3477,7 @@ class MarkdownWriter:
 			line_ended |= ends_line
 			if not piece or (is_table and document.tag(document.owner[event]) in ("table", "tbody", "tr")):
 				continue
-			if line_ended and parts[-1][-1] not in ("\n", LINE_BREAK) and piece[0] != "\n":
+			if line_ended and parts[-1].rstrip(" \t")[-1:] not in ("\n", LINE_BREAK) and piece[0] != "\n":
 				parts.append("\n")
 			parts.append(piece)
 			line_ended = False
@@ -3218,7 +3525,7 @@ def locate_anchors(blocks: Blocks, offsets: Indices) -> tuple[tuple[str, int], .
 	return tuple(anchors.items())
 
 
-# ==================== webpage_assistant.cleaning.parsing
+# ===== cleaning.parsing
 # From HTML to a `Document`, within limits.
 #
 # libxml2 reports to a recorder instead of building a tree. That is faster, and its tree builder
@@ -3383,7 +3690,7 @@ def _link_elements(recorder: _Recorder, checkpoint: Checkpoint) -> Document:
 	)
 
 
-# ==================== webpage_assistant.cleaning.features
+# ===== cleaning.features
 # The numbers by which trees judge a block. Each lies between -1 and 1, and is stored in a byte.
 #
 # Changing any of them, or their order, means training again.
@@ -3603,7 +3910,7 @@ def _page_features(evidence: Evidence, words: WordScores) -> _Columns:
 	yield from np.array(values, np.float32)[:, None].repeat(len(blocks), axis=1)
 
 
-# ==================== webpage_assistant.cleaning.scorer
+# ===== cleaning.scorer
 # The trained scorer: linear models over words, then boosted trees.
 
 TREE_LEAVES = 16
@@ -3674,11 +3981,11 @@ class Scorer:
 		for part in astuple(self):
 			for array in part:
 				np.save(stream, array)
-		return base64.b64encode(zlib.compress(stream.getvalue(), 9)).decode()
+		return base64.b85encode(zlib.compress(stream.getvalue(), 9)).decode()
 
 	@classmethod
 	def unpack(cls, packed: str) -> "Scorer":
-		stream = io.BytesIO(zlib.decompress(base64.b64decode(packed)))
+		stream = io.BytesIO(zlib.decompress(base64.b85decode("".join(packed.split()))))
 		lexicon = Lexicon(*(np.load(stream) for _ in range(3)))
 		return cls(lexicon, Forest(*(np.load(stream) for _ in range(4))))
 
@@ -3692,11 +3999,12 @@ def _word_odds(wording: Wording, weights: NDArray[np.int8]) -> Numbers:
 	return wording.word_sum(weights) * word_share(wording) * WORD_WEIGHT_UNIT
 
 
-# ==================== webpage_assistant.cleaning.plain
+# ===== cleaning.plain
 # Pages with little markup. They give the scorer little to go on, but their markup means what it says.
 
 _MAX_MENU_ITEM_LENGTH = 30
 _MAX_LEGAL_LINE_LENGTH = 200
+_MOST_OF_PAGE = 0.9
 
 
 def count_kinds(evidence: Evidence) -> int:
@@ -3732,13 +4040,23 @@ def _side_matter(evidence: Evidence, is_main: Flags) -> Flags:
 	is_linked = body < blocks.element_sum(blocks.link_size)
 	aside = (document.tagged("aside") | document.with_role(("complementary",))) & (~in_main | is_linked)
 	nameable = ~document.tagged("section", "span", "h2", "h3", "h4") | is_linked
-	aside |= is_banner | document.named(SIDE_MATTER_NAME.search, nameable)
-	aside |= document.named(
-		PROMOTION_NAME.search, nameable & document.holding(document.tagged("a", "button", "input"))
+	has_controls = document.holding(document.tagged("button", "input"))
+	named = document.named(SIDE_MATTER_NAME.search, nameable)
+	named |= document.named(
+		PROMOTION_NAME.search, nameable & (has_controls | document.holding(document.tagged("a")))
 	)
+	named &= ~named_after_heading(blocks, named & ~is_linked & ~has_controls)
+	named &= prose < _MOST_OF_PAGE * prose[0]
+	# What makes up nearly all of a page, as a newsletter's sections do, is its content.
+	if (
+		is_main.any()
+		or evidence.prose[document.within(named)[blocks.holder]].sum() < _MOST_OF_PAGE * prose[0]
+	):
+		aside |= named
+	aside |= is_banner & ~_post_headers(blocks, is_main)
 	# Not the wrapper of a page that merely has a sidebar.
 	main_blocks = blocks.element_sum(in_main[blocks.holder])
-	aside &= ~document.holding(document.tagged("main", "h1")) & (prose < 0.9 * prose[0])
+	aside &= ~document.holding(document.tagged("main", "h1")) & (prose < _MOST_OF_PAGE * prose[0])
 	aside &= ~document.holding(is_main) | (main_blocks < main_blocks[0])
 
 	found: Flags = document.within(aside)[blocks.holder]
@@ -3748,6 +4066,15 @@ def _side_matter(evidence: Evidence, is_main: Flags) -> Flags:
 	for block in np.flatnonzero(is_line)[-3:]:
 		found[block] = bool(LEGAL_LINE.search(blocks.openings[block]))
 	return found
+
+
+def _post_headers(blocks: Blocks, is_main: Flags) -> Flags:
+	"""What may head one post or release: a heading or a date, with no menu and not beside the whole page."""
+	document = blocks.document
+	holds_page = document.holding(is_main | document.tagged("h1")) | document.tagged("body")
+	has_menu = blocks.element_sum(blocks.link_size * (blocks.form != BlockForm.HEADING)) > 0
+	headers: Flags = document.holding(document.tagged("h2", "h3", "time")) & ~has_menu
+	return headers & ~holds_page[document.parent]
 
 
 def _links_as_content(evidence: Evidence, is_text: Flags, is_link: Flags, is_main: Flags) -> Flags:
@@ -3766,7 +4093,7 @@ def _links_as_content(evidence: Evidence, is_text: Flags, is_link: Flags, is_mai
 	return found
 
 
-# ==================== webpage_assistant.cleaning.selection
+# ===== cleaning.selection
 # Which blocks are kept: the scorer's best set, then what a reader needs for that to make sense.
 
 # A site's template has hundreds of kinds of element. The fewer there are, the less the scorer's doubt counts.
@@ -3923,7 +4250,7 @@ def _page_heading(evidence: Evidence, kept: Flags) -> Flags:
 	return title
 
 
-# ==================== webpage_assistant.cleaning.weights
+# ===== cleaning.weights
 # The scorer's weights. Generated by `python -m training.train`; do not edit.
 #
 # Trained on WCXB v1.0, development split (Murrough Foley, CC BY 4.0,
@@ -3931,564 +4258,529 @@ def _page_heading(evidence: Evidence, kept: Flags) -> Flags:
 # (Adrien Barbaresi and contributors, Apache 2.0, github.com/adbar/trafilatura).
 
 PACKED_SCORER = """
-eNrUvXl4FdeVL1pVZ9Q5ko5GJEYLR0LCKHnJxZEU5OAGS0xqCQPGxhYYhGdjg40BY0CWPEDbBrfbdt9PWAah2fzxvvfP+7433dv3vdv39ZhO
-p5N0YjuxHQfbzAI0n6mqns5cu2oPa1eVSL/9dTtIqmHvtdf6rd9v1a5dH7Zsbb7/YVE4JBytfPyJlx7bX7mirPLYMz+qrC6rfHLf/gP72/bu
-3Lf/8Sdiv1/T9txLT8z8/qWn2154Yubnqpof/3h5TfXS6rL2MpPNJ6RbVuJ/Er+JuARMyxIY7QbyUwHuEDf6oyPzT2/8v1OZH+ciR0aFAOv2
-/th/sgWn4dLR5P869Wdcv5UeMrHH+ibO/P81pK+yEMyMblow20LsQ7Ixv1OvaP5NPZK3XSX8Pm6wkT8kbZsw6gjh2Fuki6enR3QkpltOO5kU
-M2LOzP+AWwAzZAdm0kMgN9YYM4h1GzH9r4je7gZTGbw2oguUaHoAhBZNRIYwzjN3o4In5o8MN5CElNlxQ8jJxGVYG2IGQ7ms+ntWOkTxw5Qx
-J+ah3eRsOThb4Bt687hdDS1X8++7NIgSaxMc3bqV6Y0fPd2h6/IIBXqT8xEE3FDJJfzBwzBfAb7vUeKIp42Qr2kxEFMkvM2miD/owpDZFtiA
-ipmY8mH/Pu2mIoIeQZIDKqD4YGw6izhGaQC5bOEm82CJzwr5qBeRDzQayUnyAWNsMjvlM6bbKOXwiA7ehaKwFlOmdD37R/rNnZlQCWDydIF+
-whKj+Vz7qzxC6GUnQOeOVBg7YCHqNu/WpUxHZRER2jwEkDNdaYhC4jk+l5PcUEnrcRDFHk1cjAlQL5s5ZUoVfpb44Vtz1l2Q4ajZOtP4NOyX
-gryF6I/FGgO4qexNRj12buofEsOlcUTeg0mKilnXc5DCXtVd7SL2dDTJlFAkgbGhyWvMC+qvHPNan9YtfIi/RjD5qYhxQUwsicTjXX/U/vA5
-0W+n438ZTc2Ol5jMlTSv05OG64h9IGlT0dDkOYLqAbGPZF5SCfLMoesbwRPwrpWG1oXCbWnpjH8d//ekk92pB+w8AzaFU2MOzczjfIT0OmOn
-5IL7lAQ575VFCbdy/0HvUjdJiJML06fjRrCl8JQkDblg3sqFhCRYrOM7YViZQoZTDSPaOsPaVBShk4RfpZwgysybUQanQQXsLxLOF8XLO4Hk
-jE6Sx4yR0Af9MYwjgJLpec3FUwpvar7CbBqG6RahTQkUw6RdRGVfSB844XTsTDC1bz6ifbRR5DHmL0NfAl6KBKEJkGyEvEcuCxyki61kcULA
-ESWl5QuMbt80KnVPhjhfiUVvMYSNSgLB3a8aZx5sSDbLoBRnjOkOl9rGPZq5CRLkc6FwiViriCGHT02SCrdepfiQvk9jYDIXH6pIkPm8Rj/E
-5n7nLaw3RsgeeJNKh2ZOniC4n5IZUhZKqzTY6bhBp2carqjD9jzMVIw5aALFFwMdKe1RjhSeinCnARTZKmLz7aUCXhRCNAXWbAZjxnczsMdP
-JQ7a9ingsBkY+BrYXxlX7dGP9lvIcFUdZrs0nfwMg/2e2P8U82c/z/xJXSKIaPo906FRL1Tp56H3lzOHTjJLLio80yF9cGu4nR0tpOnXTV2t
-aVLjJpOZcA9q7i8lk5VIu7IvPSRRg8Y0sB+Hk1JDDyHUA9C8kxnsm+Fp8zBOC9OyYwlM+lY3bZf4u1RGnb9EXKTyxXQwZeDptCUwudvpCWpd
-DnG9yyTil2m/duGg0508Q2cfZVFi9jQ+puQZKWEaNsdyAATIKwgAkQZzBe+0vjySmmvJEKDemTmNMggyEDt1rIBReg4zE9SkKGA0DEf6k3Su
-ejMfK3UX6j3qC4jilMCM1s2oFBLKXK4iw98lRlnMwwZgYC1EjQ9Cw5UChm670bRjCMrxAl08ufOI5TSAwzuF6zN90jGmy9QTpwi1vjT+XKCl
-rELcuI30AB8pEU0o4Oa/WDv5LoWuLElzrgmFr7AqdpSvUDE/5bnp5OSIGJUgPpjjFaycMX5fU9IIkgNOnsbAKUB+KRqS6G+MQt9Ly8ijuMe9
-bp3Hqdm66cY/ELmQCNDYQJe4CLUytwba5qBY6r5AGrRfgNTQHcljnCTIVg2kjltFZILUrR3gKOaQfBIlXIBNGUFMKSGaAVlaxRjvrCNJDJmH
-jzU5GS7hDI77jVjjBsMWroshLhzMTtcdsjGKaUJMBYqXM/BYEksiBcq1dOTGPMOBRJWukB0wFgJYeZUjv2eIS0RXycsSTDVcQdTpwpiWbOt5
-5BIbKhe+poz6C7z36vJ5DmrsK5QOpa+nYqsSmPJUNKlEVGwBidK+E4zlYK8BXdR0jYPwTDZgSF0e8pSNYWFj+ooWdcB+FUnDjYzg5TSTVkk5
-pFFgETZUaJAbWUyZmGWcwCys7zoY1BunO72YAcrEyySfiYQcjJtGQXqAUpc2RJ3Krp56BLSgRJ0TfoUNyIklhlyNgfwxFHFhTjrJBZK6LB/R
-yTRMK0VMrlLRNAvlLGMZ8TMaM9IIuzRiBLoiDSy64egzBZNXWTN2NpkfSBr9ejxKPAm/8FJ8xO+BlXyMWO0TrDTFgYWBEdo505qo9uEhkipG
-GfBqpc10zZVFomKR/yMDAVlksKaWXBdipd2XStyh8lgeMdOlMQnKbILUktuYvhelBiDHOw9ohasx9AoCAgE4CxOAHzIzoX5y4pnS4DqCSHPA
-3uDhsKhAYWaC8DtDoKnxwoUmEQa0D4AKk3Oq1e+ePMH41NP4qJrK+4tJqTfvMiEt5rOwL6+QeIATljiSMKSZ7l+Zyecq5KUFIhuHKZtQKo8U
-JhO+bFkNZVw9RDk6hE+uOboh+Q2ehz5Xduni93rqiEkBs/jfCUE0jjaJm/hyXfwu4UKBSQyd9DL4aBIbnJA5idvsO91f5BxihtU9eHKyH9hL
-mmxTgY+3+DFZ2rqWQKiB0BY/uxHVI1JzCMmtv9G/V0XmSNG4q8Xc1ePBdDBCK9uZbZfRYUg8KUu4kK4/oDWcAI7Tspb2TIWIhSIVkLsZpKyQ
-kgpRNkPpZw6u6BQaJ9fTjK2AiKWuZHZyQQSNAzT7ybB24vy+OIqE4wSzDEEJksn0EPwhPmJZTGck8YqELMxec5GV4qQxuEWDN3rTJkuN4ue4
-wEwBZzar+p9rKLXo+yjq2ISfEWW3APp0zFBGS3ryHZgLpqdDzEkzvBt6J/w9CbTp7Vb+rxEOVICeKOPjXYVoHXCb0jDy1E3kaXIagkg+zb/L
-9CXBKSLi5pIxMBfwPDECEba6Qgy0mBEi1nC+oxDfSDIWRPQAiUoznWyVcyndj8SEKdP4yXKnw2kCFocQn0pokAoehVNwQes++XgIv4rhIrQK
-2adI8gyBCyYY7xLAuiBFcehZFf/Xy5mE40jWnj1xH9Cs7bqB5mbRk5pol9Ywubq+T+id2yWA3kDXUAUvzvfyhWLkkUEIx0lc6XjOovNDV+ws
-D145BxJQnmMNyjSPYiSrsJhDK0tFwYU0QGVEwQXYDYhWp4GGVn9rQUHEBbkzObnGp9SONGr5XBp/XqzPnbJXVwbB8VMm2kZ56kUsgIA0r8nz
-LsF6lxrwFQBSEDojI5dzUeZYThp9kkj6Ing+SGavX8X/exGIIQxlqJvd1F1DoBw8NxF8CigEGGgug30r/vbhfF14cslPJ6efciPgKOKL38Qi
-FtvBa8YU6MdxFp0/4vt8nU9xSAmfpBfVsjFsPhERMs+GDQ5CWYOY+0OgIWUnfDzbQMa9ZHrpEfTUyyV4rhGpQ46aCY0wGOwKMtVqJphNph95
-B1FOP2mwlaYDzHeIbxEDzqfr2TgaFcnTHFqHlZOPov9Loe3iN5uUsdNBN+0blXJ1lqCxKFHwZTHZOt41k0/rsNATpJTnjPgSN6aMrmXwpJSJ
-y7y5dIs6MjDojF15JA0eDs2jZC/7EQjHm9c3yGZUOWiFCsDnVE3DMJ1Z8QiOptE2lT3IwRYla1XCX4IJkPD67fL0AhwiRG9SHVPSJyBMUMOe
-XU8hmWKKRBbm0OdMRS0WMVYiJE3vJ9I+mGs3bOQZGbbPRSI2o5rfRDFY49Yy8iJSeeWKQIsjtxNHhHKJcl1CpUVEc/ZVvLZVMpMY0rENxG2D
-RH6Iy/UTTLEix//PG3c0laYIDBXeEdhcykBQyoLFF6SNeXRppoxIY+/E5WzJ0NFbStyUfjbzSU3mFf5uJ1E1H3KoR0N8bpiKscQgbxrrTAJb
-Mft9uFmWDcK9gM23vyLVFVTj369pUnWi4gJkLEbfGs8syZxKBJ6MRpLbjoqGUbxmAnEBhFHn0FIbU8JPUgnRCKgep53Cf9Qz8RisqgxV5dbS
-tMnMHyRS2c6NT2va9wMWJLorZpGo27jVCdM+jkncxm0U96QWzmDmzaT7XTTVizxjxlAJU5ZbYj4LB7HulM+uc0ka/yihiiAmITMs61Wwfh01
-OmqUhFIKEQH8KkM3JChBIHlEABsRDhQ0ioXsLLoL6hTmVax9p6gpZoxFrg0X8xpn2EXHEDHdUdlgTQeR4ItGyRdbeHkHNZE4Er+Zq8f+OWge
-IaqNbzEZLZXFwpqJd/FHRABUeXGwKAs1mUdEZ7qfUXzGim2EljsziYYMdpFg/qRDjWtnaYJZestJDsb4KBa2N5J7jFVtE/Vwcx0V+yqBKTKX
-hSF4EvaoIAEMKICmwvwrJPpdIyKh4oZv7ETk0IwhN8LwKTmj566mf/ZhmdZoslOf6wWLH7HJhJavYYzu0TiME5+y3Zloc6RGTRS+AS+7VuDj
-pTs3mXNb6oLdxZP2mHju9aVYyjwLlEKlkFLo05DEAui8oLYEKFAf0WgRYy5Xf32ZuHTpK0NqLJnHZyDkMUasznWnUxad0PMAOStl6lGurkWm
-cYiWSQVRSkovZPuXpD0E/IDaxSh0mSfwOouyewRbFbVQj0uLSPIsgBgnO4Yz2frOXTUREt7UjRQCRxLzOa6mfzROoaL/VKRbfib7DHORRaxG
-3DDOeSB5NzcnP+B7wyMb62rmXq5QAP3TPDIpCbtVU/fRdK+AUV3QoWWurjo2xU7+pH1JXD7NUOZDJZCOG81YbCyLrFpyiCs6o9SFdLCG00uk
-ByQTZm6gRZVb9OunUpnfCvoAW7I8k0F0bAWPJnoXpB0Dj9DeiTxdBgvohCj0xbGLGcGfciYcHviJdpeNQRpJwM0cgk8E8epZJDFeLUvS9KOK
-6lV/NDt5utR3JQ37xQwhItDiMDasHHaehM2aRF+GfKWEfnpW2qgiY6ZVMstADBaaBpshjLudxEiNZKrBjlvgujb9SykwwBNJJSAkvMM6nXI5
-PeKIgDDpQkytBY2xzOdY0L3W0Z7/TtOHHMMDKKxdKSnOrSkFyNAQUqkvXtykEVhdup/O8eqBkKe6jX3p2yfotk5WjYF9nZDLJAoF8rBEtcDm
-7zF4TbhKvtFextD+T+4JSomJ9aRLEVARXaDpO6HceSlFO3yZ46ZxNUDVkBHpvHKM/rg8G1y5wKJEkaGyocdjjZ77JeYil9Hs4E2ChMjgyV5P
-Jl1GU2GeGz/Zjx2r05QmcwJLRH4TajAT+Wy49aBmztwOeaN8HA+bThJ5HGFXwEKCgKsH0TNl3Px5ODzMuKnnJq5A6IIvTfkmFtx+AqDDkPUL
-/K+nM+7j1YKILx0sSYvmwSQo09Mcqb4iWVVNnTBpYPJOARLKmfJKnl5qp/ExF9PlLPbo6EmHELYyQAwrDL3jwqdSfWfdppKaqUb4CsoM4XCn
-jeli8z0zAk5vjOsoNxqbxsraO3SE2MUojiUnakz4Z3wv8kyVuPg4RoJwupAkoBABeJIQhaQkmetO3EHWjmk8PQMuATh9wNfBQnGfloSbpNcV
-UkH5W5hdDbeV9CCapDz/HVd142u+zD3DBBWQQ08YMXdZIpAWFs5j3N+lnd47LmOmJAdToMiGF8CSFzMERT7PlOexY4HoK5qkHM7THA6bKxdV
-juCKW7mEGWZlzzBuziEtytblN8mK3Zu6RuZDhJP80KKmzO9QzTBfGlNLcK8xBaKnIwJ+aXemKw4RT6Vx2e56Jl0sjv3TuMTkKomnwMcepgaR
-mpoiEQSKhLwYn30xmDCbL+Wk00C/cqbqDuEsRD1FGB1QkAApxRfm5rMw3uMzcheVmMtv6UskKpGBT2MtnirIxd7urMCU+jypYY5ioFIHKd4r
-EgILKilOZVYhSEQYaVhn+lxCVJfKpHDH5qEwTu1PM515oSHEtPRlLrGuJ+oODwh0tVGA0VhC5jMOQdx8M8NwLlMlugF67fcYXBpXqTGemodc
-OYxjQ+NsJhdUdaGUKXw4Y9E2biyXUbbFKMAo7iK9eIzomdqUsbwXzsyBBx/ykMTrR916Ipn7A8k/BonFAlVH8Qg7KN8iQlfsrkrqyfsVGIbn
-asIoJ03gddbOuZlOrn+MQWiWgbx42PQGVNicyk36q4JytSimPBeEV1ckg6o32hepSH2PmFk92Ajiek8wHwvw09qO0nmMxBp0YmetbAMjkxi9
-mk5t5RvC1oAiqWn0CpNjaU6bpQPIsPYHlV90f6WBLJEmMGfC5wajAmdwunFi3UIlStdKTNZQDDlDwuiIAB5GCGU1BupL6aFFYY6ebWJvUF2g
-pAxx2YOHYExg3Ymmm2m9oJAEAun3IrPsHsVWzlS0LOHNmDnLiNF8b+/6tH3ykUmNIZwcZHbsQhkBeCdDp57NBrF1PU8eGc+nfVRdlbZnNNVX
-YMkimrKLNmCiU7pwcBDUgkrM6pfwJ46QBGIUw2rCDg1Sc+zI80/ITa6SKVXGdfOSNTbwugZsaE9pEcpcuOYLiLQxts/NaLlb8QEnZIovL0iu
-CpIqG0EB67HGUU7Ru0PIHy4ZzZJfIjOoT99xYX2Z0ItAZq8GJPqm0v0PJqI+ilidUtIpiqE6eUGeGzVNMROvRD3zTAuRgPHOTLYYvw2esKk5
-OocFb6B6VZudJVcCiOKxIRalTBmG0BC8F1CQ/NZ1amJNJXzxG9qdYI+axhihOpX6Ty6hwifqpwRYdfUYKndOmvzQXVlXSNDu7uh1GbvpwpVB
-pvCFT6eWUAWTPvCHmSuIktZWmrrGdQKVQ8Ds69RW41OaOJHxpUPGY4aRZDafB3A8kaxeDPXQG5o5zIl3NmLwpWkWX9KyC3aoTWXqO2weg9eY
-mpiS9YgCeF4jpy1ieLlyIuN3JpeE4lsevnpRXKQ3ZoRkHCcpwOPnz6HHXCApEH4dH1lsGZaUCa/xzCFRHC8fybiIX1cLotfAKADlxHfai2EZ
-YyyMSPiDP+XLWNGZA3E5PHonQmcUCa4oJRhogThP92jmFvv+oyhV8ULuE9D7AImTKXhClJDdvETuCqWA8in+15djPUi4fEQR4JLHi+OsNzKE
-JEEgrpH5HFS/uOQQIZ5jWHFBwApZWUbCmTrJ0xjwgdl6CoeV2MV0kRSTcBjCUW+P36CjIa8CipAl/P+Tmb4Q8simyIP12nEySAPLLHjSiE5l
-gU5/qTyq5xZz7sjl6SBD2CSIgZuVLwlpkZY0JwXrDXH/P2LnCcT+LspA0qpgBuLVDjCXYuUxbFIyPg3XW/uKhlaHtYBefssGG/qSlBFSyNF7
-cTFBgc0xivlMYCm6xDTTgRs+HOnTqCTQajiF6SdTuojOJtHQHC00iYRqACMgskBp2Hh73TDQl2ZMvwVZEsOUBWbOFBEoyha0a9D49jxwJKNl
-OqIHLzk57Hyj22TE1jWV4owBnSfcMmSIKziR4NcaXNV/X4+EjBwbeqFFNV8kk/pdRD5yCQ/rMrbUlUlnGfNcIAtABUaBkVtgq3x5IrG2pX9n
-XWWpcVE7JyLT3FmssUwlMZfvswkFfIleImKc5lwMmjld8PlIjmOc3ZsQWsbQg1uU5dIkDe3VfivVzAtuDjpb81JoB0PY48aG/YWLRkaCkAoF
-V/Ow3SeCEdDxEMqa1FlgnKAMzH2hrMBLFBNo1BZQqoVRR5q8BRJo5aZXFy4nBjKC4MG4cHXSTYGmAgx8EqMlz1gUyEMzQyRZZOCpisg67HLo
-eEgY7+zBJAZ6kYgLc02UmEb2KL60MIkgqyvx/b9JBj9woi/qonHx31IaO7OKahTHxczER94U4rhs+SST4hz0JpwLjO90IEkA3s07NBf2xU1T
-SCsG/AH/RLCAqEk13DdqxCGngQm4zYS+pIsSF9fi8Tkm7jiOnRQHwWxBZgZJbLyayBpoNrmAWM3JRPMJxEUiJL9KbstQRrtWwKBF83BFqwz/
-DMbv6EBdwSE4EqlVjaQsxwnwM5wyGk120m0kbdmaZHszhQWGJOxGOZsXt/cSwfkwcTARSabDIFuAXkybMhdbJcBE9CguH8Rv9QWrOCcQme0t
-hKmMwEjaCBV9ZNQpohrPAlYdsDl/Gk9a5sTdOfbHK8ieDMuIUcXqiEJHVaoIlkAbp/uJLpSJfNgDDwPJvJLoNbK0RiZ06XLqAjlQ1sYlDakE
-YHRcg5cytZSnDXmC2HSwC3/GaPAm14zG2gIjlQU2XKznCgtkan0xJMdQ0pmI/ahAKgaNaENfSwlFs130G3PyuAEduVk/lr6Mo93M8yNhJSVS
-SO5YxteuIuRzhMVu5iRvO2IQS5hM4vDS/Pf3rLGOcgjlLFqK4HjNNT03hblosr7BM10RJBwV6A4jo04iO8iMnLlA9/cYyU7fZ8npxhZR5hHA
-KMYhrmtsS8LeYiY6XSH9hV48CKMVAhZoe5PelAOqRgRpRQIVAbNA3D5OFNz5wYwX4pkYHcQUxhjvN0pIiF3VOrFTk/F4d5+lvtoAXl1AAd4F
-ZMC6kXn4A5mT2OnY3WAuIeEToNTG3IZCE+vNRxxFG9P2V6XlYZ5m++79eMSexga3bt6zdAUXP2a6icLkU8G+TzRqtZ00k9vYFFFgFoq8sVjK
-MVIfl72YUEwjBpjPhLkpsJfNup2bkXJ4tpCSOKkuvXjGagWYu2Ia8hWJ68Q8lLhKkV5zk9JbgYsu6q5kFAHeRNlpAP6aKEN8BrE1w1/+T9It
-Na6dr7fKTfY3BuLUiGcryAh/sAaxtA5pRUiGiePFf9KFwLzkjd2JD81g4eQ7cJ9UYv1vFOrrXEmPqxDmJzBhdnOYyrlEYAkLus+wamNLF0rR
-ZLRIGItF9aimw87c3FT4RzNoSCTnN3WuFZMurrBxgpKhEVb1JlIwjCaLLM98LNUSIClYY4uOAojHJFJbmASV9BL9VyhP2nInqTWXxBhmLqPo
-F5z4RKprueMjcerzqAuLhNlMjCAvznddMxqIoxXoJs6jocP5tBn2Z0ZSMKV161EiV3VwkIMRRwyGnbj6AXacUTwYSdjClO4UJtnRTAf3KiGR
-LfQEkzOYwwFayVbp1ySQeXrnyoZ0QWSiu5HvLL7JKGdEExDm1uoFNxZRRw3pTMo2lLdupMEkmpq5PDTenNQamtZ9Q3xOAm4hYzVKTb75c10H
-zZkujAdwrhvB5TwMa/RRZKELm2kVrHSx2GKPFOJfAP4D6li5IBblnbZwa+L15TSt/TaBgn5GUcdgUyOZGUmGk1vGpEJ8je8OEgGDNxlecvDQ
-eOANzAEi4haaMqo3So2kDLZdAw4ufnKURc/MpLz5mYKHETHQnOJNT7AbotDMvkfC3B4+R1M1cWPMdikuwVU9Kl2+hLuRFPdFVaCvf5xOV2ky
-6h7nLjdSJREUKAq0MxzEsTpV/7UTbDe+mUlSbLNepIBhthasJUwVakbp5SBZJsgbOeXMihsJeRUqGKTahMXqAOWxoYMJjbeM8xYlpgQpUyJD
-+nfVOD2FKZtDqiOXTUSVCw3bTzETnI0t7gFEchTPBHJpMT3GPQLdGc50p9N6MRu81eUtimzMw0ntMWPFj1k40CQBNURcIuTjRe5bmol04LER
-kiPpT+IKscYGNyfMUFabT5ci8cAxN3VccptZiV7vSK4iwu+5Pm2+ZmKVpI2T2ZIfTVMYEiRyAQUJ/kKC2dWh5KqC4WlRgMLj0fw9qYlVL0XE
-6nzFk7l2dtkMZkU4ndoz40E+XK6OYCdomi1UxwAslK6azKBodA4Zu7DyBz1gIq0PMu0Kjhl+g5+VeYlJS1gvSAFuLyjxk0+VsRoboIUWaHOg
-YXfHUHLryRugThCISrpv18iaOkwtZkQtBSHn2fnGKE1k+mnUuBQOf42SkpVUDqbmo1SyVEeSFENml1x0OfE7Q2gXohOZDaoqmd0jeZQlcNxi
-ZiB+3DRZ2gw7l1KbY6UiheaUCsYyEiUGEk7kmjLjgKz04NGlmimm+/shkTKd4stpyjbiSwJxzH7FBkHOURwrRrOH00RCQAPqqsbpi7wZ6GZz
-sixtWLkwfyS0S+gJYWwUlhIKNWk3CmdCJGo+7Ar0Z3lIcehLXTaLwHx8pHweJdYLovQkcJNZ/NL92a15XVMNY2o2mezsxXIJV9LB86nrRUeT
-8vjT+OAmggnKcIuQfOBI90eDCM8VWEUyA1BK2n/JyDPp70F7xPw0lVfjY9cYetFIib3ErJGH+O0EiW+RM70OZYOk8NTDVjSbUprQ/UB5B6YI
-q64juLyRiqE7aF7hxg5fTocDShTGqczXQd2m1JWZ9qw0KqRGqvtyYJA/MzrTPZoM6B3NZ3BlJy4be4TUaxHZLhLuJH704Jk0gGClW5lqTDk2
-tPwEqZpD7n88NsIyqVyHjHwE66DRHK3ZqeoHZUgjaWNna8lDNJWk7FbxqmCoMxqJQJDU71L8aSo2C18GCZoQJHsjRROCPeP/WxI3WSkhJKO6
-X/+erTRGmRR7Giuny+ITeUPSWytk5Mh4evfbpAc4KLzSOE/XYcRO4eItspFhBAmQN+aBgBOV5mXUzpfaW/0GBVGJXGzQ5bhSaGikifPNQvbB
-2EkLax3NiTOsFneuxgZE3Z4iGjIYTkvPrmgMWYRMpI/EYKEsiYJg4UxMBGngNnOU63c6TTtFK+yk7nnRsNeBnNoEJocf8GTwkRM0vxUzfZdn
-RpSKyvL4wV868Y6EGehCHRB60AkkC2JHKi/mGg53fh7HMM2WOfke2tX+gS5KiYE7xWd5NzbSJ7UOmA0rAGDaRUw/E36T7zIyT1z9WZlkHkKv
-hSRaapU+9LmRkylvqTgpa4/16XAogka/iCPxWdwB5FN1nOgPIe1QxN+i/ZJx5ojqex/FFhDCZqQcBphDM3fSjr1wEli7mUqfdoOu0kag5R4D
-oOZBM8plxI1VSnB4MmhJW5lzkxDPiovXVYHl/RE9eklxD8B8n1zJQKRorMvwN4+O4mQj3peT6sMCmKKSUDf2GoisQ2t3/Yr0CwJIxmJzxxig
-IsCf3Y1MPMupwdXYPEgC7Zn1lEnUJmUcza3JSsHEQyVs2QHJ+U7tH7xAeCGLJEJ9QueL2sAqhF3k14n/Sef4L7On4rOQnQkfmZ5dPEjkLWLp
-D70AmqtFuxITls9DgKUU5wkKSzC78CSE+OhXj81jRV4s5aMjM9kHPo/1x62N21xDTUhMOq6Th59mGfA6ViWepMWbxwgAOdqIVUhgEUidG0pc
-3JcJiHhmLEj+ZTInDaW0J57ZRII/0x+ZkntB0Iho55xCfFFFU51jPEecwoJKXmzS/NAIUXDOo2jSl5KBnd/xyBVM7hsrpbFR/LQE9RDq0GJS
-MSaDWcF1TtDP9jplWs7yxsOJAZLlFNWV5j5F2GSSrY25UU1UuBIhQEb5qSxdUepKAp8TT989hvIXYTtcYpVkUk3OQC770QC2TVOpgmKa1Vlq
-+ic8marsZ15DFE0m+dRVlBR4KYZV8YkjZecQyi2gijb9QAvwXgkmGY3hgQRVZ7doKtuNZqjPaMGVkzoyWytRwzjcyqFV6TRBOZ55ZBLCURcV
-8SKRVYKMeeZ1Gqpm4WY4QsjvTj3wuTMT7BKYqogF7Bxglrp5ScJzVfQo2vPyqwhFJWl0NV7fpVa0rlqMzziSzUNiMEvjlTfoQuPvEdpFLzWE
-NOZ1O/mrMIvgVRVSdI5FkdFcx4KVn1H8moZVFvBeKGshLwum1ThcFEVZJI18g+fYrDKWnMXke4C0NE6T9mGKXtPeU51Jzrl6BMI8zMqjV7/C
-ZJ2ia9dIGJmTUkop610nZSHG0yY347eilv5lNsqZiF/3lhC8TFY/2alLjYxJ+nDJFgyqpZAKLvia178zCzb+RB8Q5E/ddgFbznG1wiT3vfQ3
-BkGpYgDjEkjLgJpKKppl64YsCH9LKKmIMYWcHXeq8aRYdsX04FydVLipP0tn/hEQQDipaJmoWRV7foZz0iw3X9HJC6hTfc6spYtY8TxKuagh
-8H9lOMSl4cHONPPPl4ximiI4eV91u45P3prvrCrkVFDsJ3fkW4F/Spi0/ULSebPG0rIqZYsJnrTFkByxC06NoUg8SlG48BZBhp3we49oAFuX
-NisgG6BMGj0mxED2LOKvdMWPUmwgjiTg8A68qI9qqGUUA8wBfJLDRX+2xc3CvjICWSQN+lM6NQ7i5K4gViGhIOvNARVTtH0oItUI0mwvwkGu
-CgDRdQUNcilTYcmmqMowvk6ZAsBESHicCWNa3JIL/2z9D5SyQBYkoL1cC/mNPjGSceIRBs+fIs0HwflvafBgDvpkRtZYuRDGz7GATqwf4l3L
-RTKz0xCv14xQEKSjd5iZpRhLPsfB9Q4W8o8T3SUXoKWUuJWh1MyL0Dh3Bi3Hkh6fi4ZXNpJvGMyd9VVC4zm5envFO/M1SookGs9IzaNSRNVr
-0xTJ6jZWCrwa/wMsmeF/uYeEki6a4+TQYk61DHnkqp7LrmFTkC4A2SdaYAa3Ub5iX2rGFx982CQYR9NxMDrIyRqIxmiBCQ21CMK7Tr8feQPL
-CToI+fQh5CSdJhJ3iiwBYBS1UERvipspL5y6jmAzjY+J0ckbFYNE2whWd0H1AgMPsvCR9WHL1ub7HxaFQ8LRysefeOmx/ZUryiqPPfOjyuqy
-yif37T+wv23vzn37H38i9vs1bc+99MTM7196uu2FJ2Z+rqr58Y+X11QvrS5rLzPZ2OUHwD4HUxWmvGBKBzYXdPnyOpyIwFvY0IdCMokmJ/f/
-W5fYHBkRcNkkmKUDQVtk/QygXP2/olyM3ADlZx0vmIPmkOzMCCkC/Iqm+iprw1MiSLN/4bVX/ORPmYI5m1YCWoXLQqoBEzCY8b0UTtwg+BvH
-+6kL8VGSyjV30sp3+gZ5qWQizkkjtP4TXGKUuFGPQlOletdIU7oSxjkBmhz6HY4D3JYWhKtLIIm/GjUYgCDNOSoYUHxGUt5vBT4xCFZGYSI4
-zbnAn30FrnWTsg2TnoUBIO2A4Ez95zAJaeq9qCISl/8BwWMZiYpeIKrm7P0GbRaytBbjCimjTaTuTCKpvlgVj1oQ9gK3TwuRnhKVMU+dS9Zp
-RYSMgCIP+vDKwleXg4LNzSRqsMreFCZ/Y3YGEtOYy1LedcEC081PdX8a4lJ2NQ08XvxOEL5v07UAwMXbfp6mQdMY17R9iR4GGC5xeLUDYqwR
-W3t8gSdQEu1T2h//YL4rERlTpMIeCEgoyfUt33KLGE1D3OPXwp+gOQRsBUbXSPTAoOJkJ88Soct0iSQiZEPPkCeihFCYyUH/Of2bf3GRBPX/
-bAAvt011I0N97yaxVkVzVqz6vwjWw8sIZCZCKh4ZosKVUQFa98izSmj1zgcguMl10VbhNIxIsrA54qi1hT+CcZBJMod3WY9U8pzF+vIN5i+6
-MnaUkiRYKZwUBP+Aw74xgsgsgEcOFVALQMYxsyTBr42a0bQP3oDqdA9g6u4yS0NvEnzRXNM663zagYlE9x0n9UDCyWuc6Kv4QagWIpzguL+M
-/6+TpbLTX9xMNvxnX5xJ7q7giY6bFIJX+BjodwTnBDXdzuOBpHUqEMFmRh9NfYuawYYWxnjMLVz8gOsK5A22sD+qJgsvYarM8+lqGp9x4RtP
-b8aQSZUNzkLwt1HNus4iZgwuysRuNN3xKNwz55GqLbo649f880pO4H8EE3C0/Vqn5SZscfQQ6jH6Us44tMxQqZnTaWGW2ySLIwGfu2eC9wsL
-vdHXSv6R/xIjrN/9ggD6KjkXjyIhkMVTFCF+evt6zFuCyc98UIHA0r6eI0ld4CgnVDeoDZMEJOKDAzeW0KhmeHjmKMJhFSyM+E/8lSMS9/6a
-FLAiKdy/QmoZ3ziMgcKqw4zaEtx2fGqS5OWSGWBJQYpIvVuY7SwRWbC3eYQvdcXv63TraZjtb/FH/NZKxSGoMEnzVerNvlKE2WtLWQcYx55D
-UTsD8DsXmITEUlbdhoB7MUZ0h04E6AnXvxDzdDbJdfKJmDhl6OANA8qiARLQcIXrxCSQxSSXHnJGhub0oD3C1bQK+EaPGKml+9dmuzdc0QZ6
-ZWecWm8hVoEkrvrSJYLy8llMQzr/Tpc2mTs2FVowcoHA+yUkWvscSn2BlUs/4dywHuFv0EQW/Wni6FxQ4IyLSMEi0e7U1u5cV67x8JFf4Bxw
-1H6GozIioVRnbqtb2ZaQOf0vMKrF3BplhzbYs5hKnR+GSFsuf2PaLm5yuWRhSsfcxE85oDrmRGLgf4GUZybNKyW/MYlNkbRtkg1P0TRbUCCf
-fXubhcepwhRG+uVQXRhtc0iiwQdWmpMpjOCXMR4Ab8+NAtcYcskrWNkUW8qexrvN5aSFr7AUo6iaD14YLSa03zALMQZLXbbDv1mPa4j1mS8Y
-9lGvE2fYi2M5KoXFINb+Ngbw/xxPVG59SkmsWStmdf8Xgq1rXBgCPsxBcOBM2FAsFhMZ8AosUDBtJpILjN10ewlXmgfQEnbxSKY3Zpq5FxfK
-tCw0VU68wfFB4mSkOojGJqWwbzH6w0JzaHH792auMIzG3VIKwjloAwI0We/o4zpTlerhb8oGUcgvvfABp7G0hOoOB54dSfbANz5qigEQQq4n
-4h4SLDBVFKJECA0hcuz5oOU/UUMvV0cuVCCmUIBoVJdGs0hJUqvaP/1vpgY3DjjmC2v2k5K+tBRPraJRdlKZ5qnjhBjbllKIf5a5cL+Mpc8X
-ANxsDlWEywaGHMazWby/fc3sNVcLGqFJb1JjOS+CcAGTy5X/oAekLOFWEDS5Uzh+OCsPbzEO8G8AlSJTZBSon3fyCi3+6cayeq3o5Kri+pFT
-MuH2c2Mm15zixrq0oY6UDVSlt2JfUkFGmGfJWA4cJEPb5+xDCixPJ+2ja0XWLh1FdRZmBZVLhGh0hoDMpdILP5e58HtCwt69W5LBwLxCbq21
-wIyMggoVfUfnQ0zO++5BIIxFWFojV0Cu6WLQYZGrUFu8r19mLjdByFRJB1KRw8Gh/X8RvAvQ/el0slKXaCXwtbSBxg2hhp++MEc9RjC9Q0Mu
-fKKxbQIr4GzkLNjyELOJtlxFkyMn4pwOU4NMrf65y5B2s9mRNEIqueAGFIJO5DUsfRdsiT1KigC2MNjfNOG6nJSt4Z3PIgVxnmC+XF3IZrw8
-TQYnWBM5HmRo84uTb2I42DwzroXJV+Yv8remVIq5CdNE/XU8NDpNrOG4zwSrLDTHT5jX18HqL4jCiZVliM2ppV8i+Ir4RYnutEdeh8UE2fs/
-Sxsg8y1huFKIkP1HnEnuvyLWXGZ80kWTh2N6TIz17ldeKo0zgSuXiYNKL4sQw8YVFNc5BS3ZkUZZ+ZGeTm6Q5XtGD1h99jMN0aExkJo0KGe0
-fUm/z7/akAxyhFlsMtbMXjKDGYtV2vBfQrjIIKQFEEIA0Ec/1kOAD5aFYS84/Ay6jO0SAzayZ2G6WD3jfoQ3BgB4TCvWJHsXPce5yYnK6GOm
-t8q4gl+mjz+4JPnOzMVZmCG/4fFZ0u1wT9WyUirHEu2/xOZ6mfI4xxNRrlqFqNduc4g5AiJ/3ckJCkEPteQ9em74JZocrlot4qCTjzzgnyPQ
-E+lVqFPTONj4XEgGV3DwUQbzMnNVqe8Jt7fRPvZ243Z0AJaCbmnQ8RoTTgkcjj/yRNYx09qSieGdLgcpZQU5y06MUoMW+cJEsuRMJ0vkgW6u
-mQ2QsBXG4KjZOh6Al5qTfAZPu8lyO7zYcRhczkmeGZmUUi6hC4fdbP+NtXIsOfk6XRDSlSn+gRFeVwhJGhqE/KxuKuWEDu5bapwLJQkkWMfH
-jQjAhcC0PQw1QoxalZWUZq2xF2JB0EUSgM6kCxsvjovIpBLPQjrLL9Cdpmrl4JeannK8NZ7H9qLUeMMaPkduIRhqAappKbY3jcSOO3Ij42tO
-dgbj2mj0pjkfwyewixeJFx1jZ0qe8ks4YS2XFlnMvA2KIiap9rfYFK9ZbM60BRnIvGb0G79FcAjjNqYptM7ZDFDNtzYhmkkuISP4pGY2cJFV
-Doqk/Y9CdDh1UpSEJPFXarzXEgW/H+KqBg7O6sJNS3Obb2mvTXKgWWtp/1VgD2xEgb1vTUgnE4OC9AsWRMWmsYqjljSTbBRYPLA3qPAU8M2y
-J5OmRJxFzT36Mrcg7pat/kQG6c/o0jjXkIn9ZpZRedA+JIDGBawjEFohhceDZ4q1E0ep/n6fxcEuR7Dtobm55he5eSSaaK/ypJnfAgie8Vpf
-crIBkU36aG2SLJTymSdfzjgklQeRepcNOIlEWAOTQP6VQJJ/h9E5vmZ6eWAvpNZTxB/VJLH0xXcaMjFBEDAokIW0fzQ+rWHDWSJu8KU66qa6
-ObxK0FC0KtZR0VyYesciAHf6Yss7OPkPMtipH3P3AD7K0hOWXYVHvSCRSUVHcCOLAc98jfviV5NcE2A676ah+kSyHOKLLgpb/ZDlmyakww3G
-z1CfJexLb2lt0s/M1Emssuf/LMCWn16klgFIRE4hH0oOszsIextCZnq++UKUwmv2MOZHfayXGX1iBAOWDtHgRIvi2rkwgYPXaCUOsIcw2xxI
-0WQ8Sk4fIRiA5mWsogDKGN8If8p2U/88OSvFnAQp/WDGO4njSiI8Xh38vUq3z1kOfA2kugziq4JZ/MA2zEYrC6hZQZKoNYv/V48YUTQV3EBj
-eCqZDMcMcT8JGA3w0eQPaJwgSC1NWCoS2f0YDPzmAa2L8E1vRhgViVE8zsen8Ar7BUb0K+raZatX9OwhTFI33lmAkNR+FRdAuV3VMUxJW1BQ
-2DzYiDpfoTUJYIO//DatQNjz30MIGaCV+qyT/NvUWKkwjNdNiykSHjyBt3gySyTZWZdMCisD6/qvCOPXEBLi6hWHxqHBT98BZeqwxjRYEk1Y
-b6+AKfM4BPwQV/4MNxXJVoAhpfZ8bdjLhV5XU8FTSla5oKcEDib51uvdGEb9F75SjZEkBExod3jL+9uMt0YZ4jYRlNMEafTHxGW4a1cqmhfz
-ESvjNmPPQYNWpRsmavuCAQWeP42cfqnA8UIEBD50dSgvgzWkvD6LKQ3NP6Xgep98nM3CWVcsJNIM7UOimE9/bXfq4/3qRrYmiVvfHj9C37cy
-vVqqYBGOR1mGkWkcdjop1M2BczoPRjfjmxuiMgTwprHj+JR3jQds40rlh/hqRTYz10fSvgr6miHgII9uHn4OskQYmblJCAmTPbHyQJJH5Y4Y
-ASMizFa7yvAUkno0nwYkI0uz8jJ7lEVm6W1U66l4VRrjDP+KncRCOxKgonEcgl79DjIn3B9wXkj/M6F86yQWdQI8sSY6bArSWN4IIHhl0jWN
-O9CKEvRS00lulZ6/H+oh+MuMSakgGCuHukUsXkO3fbpOKRQwgnIB852bnFgd9gKGK+GLPlMg/TmukBUCSE0oun9yvBocprk5OhFrAZIDP4pF
-6Wwd1jHRkNFsMf9QScPGueRokn/+HikEYMOYToJZz6KmFoqEQgAdnolv0Yzp4zzGuLOShgcsi/iWkra/4SgHGGMwOTBS5MzluiDj5f2pjLNY
-UldeHBCQJHMBAfQSOdGRoeTXOFLNPENRA8DuCR+3V8lfKFzMIIVUmPuNsUMeMpJlwy6KVkBikOZJaZK55idUHCcD+DiV0HzNtpBde3lmGn5D
-Gkyl6F/hwwG2HM14k4h+hex8uabpojFtXFbhvPlLOgD4EY9y2vGRkqyUUSzo0wlqsSDHkFm2oiiawvbfYYz3G8Dtyyh/c0TTaStkg5/7Gbkt
-N0r6+7U4XnzJ71dOngmYNILVXQCtxipgZVpqA8WU0k1spzH5DTJ7+vYvXKNTBOCeCRKgApFLLKRYkUEpTXgJ6XWloFm17/MDC0/hTBgi/zDX
-0Bk2+04se8nRFUosuoy0xhMfp4mPeX1NBpYQrs7wN5pfcLxLUIwhqdPamZfwnhPIrLwBYnEAx40+xSU5reu6tRT1fwKXOzgUP+eLF/Erj0SY
-wRXiSCs+FJSva3LzXB7kdln6rF5xOnK+I6XLBD2OELSNbfu9YHz/Kmely2OEGncS2sMEkBAlbXHFbSJTcuDr37OdzKYWokxlwv0LUdwLYxM+
-dnJ/abSMU5PVlRztsv/Z2afABQ5iNzWbXkV0IrEEp/MMLK+YA+hMkUJUCG5NbSyVOZz6GVChtYZFfKwO027AS0PAXDlbLSeOBJfRmUBqfh/x
-MeCYO1wY1ZUNKG0ucuo0QDhNZALSRdFDcnqKb/FOFZ+sRuAs7ny/YJwC2V7lppEN5hgvkEg7PwDFrqrPXQQESJYdffDq0VeApeNmWqHdF1QA
-DuzQyg2FNllJ+PgGTpZiE1qtg52QJgteRuYpC14pwj0tqQLtXJSLAKlXxz8BLR9xRe4Uq8nbeVCOIAESbb7wH6O5SdTij9rB8amdAop3E9o1
-XU++s3GI87HMcpqhZmWzBQxqdBRhYRnbfoaB8tQjAHbo+C2bbTGvib+agRqFAcQYxJd1CfASvhxkoZnYW4/4mOc7Uv2EJgAhqZmMLRTZuQQn
-UH5DeQTqZXh5Ds6DIkRks9C+sOtCk2x00TIpJ9YOvIzLa1SkdIWmR7tEu2WZ4rmI8iELnyajAI+PYJLVFL8WIbRxCGVwxc17F6x4I9Cfy/5U
-/4vvGSz4DcG5PycnMi/xrhcpZCACSBI6V1StxYeTmRF1bQqkqDwa93NncCSUBkUfHSDTLRsV54h/lkEHSX7ueJ0g/vMYrA7MbWHwhKTmbwSj
-PNS8/bKYdinTr3J8xc9WONlR2lkd5jJvlnn76z5O+c+6zk4wYiKSyHwqPRRcNACCp5FoercGYGiTva2SceZlrUwt0rri7x30q6vmvgef8lSV
-rl2hVScHGTKYLSoAZNgstkvE2tLXqYEHCWSyAC5vYTTPkM7VDK7nUIgM59fkcnQuBF6M9DO92lFwtYtfC5yfPvYSZYXRj4qZCdHSciVzW6lY
-fv9E50P4QYZpyHOJQGynErPjwIn7kMVeT9n5EZsQoaqkrXKYS0wk6F/AAeIyMzVzBDazfYZJgrYsjVIZxsrS+vQ1DItwpMDmFheXYqO6He8r
-O7jj+IeMv9M/GfQraMf+0YbBKaRCh6JNRmbJYRR5ETaVVb7hNzyu+blHhT7Jk42kLgpz8pgr5huoYQBeQKA3DXP4BtujCQ28hTEdxSfum4kc
-CvgatwdPTADVKmibbwlkLLRiwRWXJZ6vyG7lJXNJR+K74NM0f/Givmvns/9/p+W1K4Y0dyd/McnWpbJRwDzKoOANG0tSEN6UTVHMbkqmYr+x
-M0c3IvYZF74hJS815XiQsj25JJ5L1ec8Gt8h/ISM65C3dH0C+4WmS2z8cFl1OAdBAOErL/qeBNnq2lRRSCdj4ob9BeYP+DZiV3RO4/BJJc/T
-qHBbWrxy+C3rKFOdKaIHP5gsQd9RhSkhDyY2xRLImaPpOJGwTDceDmGmwyyIP4/5e/b9gviYq2SeWGLG2n9k54UpIeuXaZ+BRCkVoHkIB7k8
-E3etcZAHrEdpXxoAv0dCrBAZ31lU3IaWSmDlbGWVKxDX6F8H3GkcLKxhjeYFFIXjBkZC5g1KS1VGCShlyA87mY9VRaOPG642l+BFP9fGnfm9
-1i787xmvTr9qwffWv0ITKwmWn5oW/AIp7Iqwr4nTIRIz87S+G19xWqMk+bFhI/VbxGb4mPZ7wfrqj8Us0jBpLQ0nLCvS5baCQoELnWx6nOXR
-eOb38JgM9OfkfjMUlf8ZkQKwV7O4Uh3GgySNekcYjCre7P2CALCVmsxPIrEo8XOOu4/EHiPL2pxuCqMntFN0Aedu/6Q/5X9w3YCyyFyej6f9
-OWjJIeNt1OdqV0GUNNb+wICeEhw5IMTxAvv96jtTOpk0/CUYFWykvAmfvCcOS6L+AVcaFm8KoCVg/tgJF0Fc4BGrxgrYaHhsKUG5lJ5uF62y
-YELLylR8ZxC/Mh21+WfywfOwhQcHrlop4wsHHrpCLbXH/hEqxuPzmrkHIX80Jeq+FCg7UUxogD1Flv4VlHz5HkffIhdcbG4UnVgYMriCCg9L
-B+8wCXPDs4qWVpjn3EP/FqkCE8hQdGLip34mgxT/+cTZuQXWXOB3nEJAkW3qYbbrArNWoZIFQEmMp2t17e/gd7a4O4VmDtyE9DuJIFIlyVLa
-07/3DSjno+eJrCepNpdHBEUXKGXUsIykkenfBAORQ7UDaMXT3/GXGj6fgSYLu2WYfR3QlRHOEol8YbiXFhnvlM0uj5nDd7gTUESht0KCf6a8
-5VsbPTCFCZ9Suhq062YJBJ8OoqRknu35NY8oqNFaBADLxoCp9iYU4wRP8h5fwJIFyv+N+p5UL57Ecluw+PmSlvSkRDRKtFJDFJTP8ox/VVC6
-yrtBmRMzRZME9sV6Avc1pWTl0SE43bRRTGY16N8bmVyg0XgQKDd46bhdO3cvBP0qz+QMhVKzQfwulBhPcAgoeSGkjKZs8EWR5GX/Bjike40z
-V4qRcv9uM4v4HYpS0xlPymLAWpRhQtvrKTgowMDYpDbN3SBeU9ShYwSbrf5Vy5su2hQDwEKvAwVTF70Dfogyxs0TaFTXWUTuT9H+DlMhUM0K
-ZRAUzret7w40Rf1XLNPzaE2fTcXIm5zoyXiNJ2yabGJ9sDB2lWxMvUhfC530MXhE/LOvQXMFGbi//h7qFJMw+6ApLtvUxwBxZePFRs7glXR0
-q8QFA9H0OPJsD9Sg4BohTYWl5X4TDMIfBD4mzkO9grlqRkeGp3VCi3FLK7XASahbx+pNihOHeE3Qe0V1Y5kUpj8D+JEGYGjbsaJhkyUwFy5P
-mPI8nLiCNtZushY+a/UFWQkIqVXSmjhHs/sFyxEppXFWV2D3jLMTgikn/u94YSGRlaoLvNLwG5ATpJ5QFOJh9XPYvb5F+1xsiMtJbRUCtpPh
-GAVyAhxYYDZTu1CGR10K88+UUoTZfAaSD8V0vykQ/oSNu6KlWqGnl3QFklAMPf9Xw2FFdHo3njZq2OSop2bDlEUoCugqVP+DsdxnmpVnGJk0
-HYbVwO7m6Sh4VE/f84kdMzR83OUUWUw1hubjiU5NoM3JFNciaIkphYxUlYO2UUNIk+oYgUs8AQeo/i6ilTW0bYjnZKZ41Iegb1YhCf/mjVuH
-+ijLAb/3J4JSBUX9EsaeNSPufj5NSlHIH34WppBrflGRcqgRLX/WVj+u0tiINjpH8pKliU8zzART1eVaCOdOfSUiLIzClnA4KWwtzBP/pMlg
-tgA1tHBNZmt0s8Um5nk/NfHaJEBVGLeerOK5gzgLwIB9wsBB4jjZggc8/6UMhwEWe1jlC9xDq5tWjYrXpku5fAXXfsnzLYkgg06O2etI2pow
-+X3yi/pEsYwBI2Z6aY6JIkUpjkx2B/Evf0M5axwRq2H7A1vkLZloNecVZkCCCSsnUJvRjyoWh9klCW82xmlqKHmX/Kcl1Mi0ttgY0cMaUmbh
-tQrJwD3+XrC0Gj+9ZOjL25a54I5pX3HA6nNvhaLcrqAuFiZXAKZIBYJLetqabpiHDHOMYW+u5XzBsSHvryiWncfsDvSLzDmZnJTDUUrBkGXU
-asUsOI0yFem/mbLxLa2iVaCeKrKYtQl4JbSbMxI+drvvZsjTyLfEEsU4LSG5YRll7nxUp+qJQ4NVh47iOjSRcs18giERpvK/UdQXFbij2FP+
-aECem5lpydEfy1MgodrBxeUC7LQLeNMJ2QQHSxv+jjGgezLcXmTIUOTJbszCbuCijlAquLJZeW6cHIAikSsvBNYFgpM8yGF/41roo9c8pbqE
-VAwOzoz0K4/Z8MfxYqNs8tnDXKaIiHthZv3TiD6DWhEhdhAjNrlmrDHWLoqaBFRvoAz0Nm3QkSmdSlgxQxR8pJ8I4DJNFapWRA/emN8xdWai
-evQ9POWbBU2ZQrMwpgBz2TqHAKst/obaUgZ65sRseu00Ifh9QihkU+jIjF9MY/5FllSjhIOJ2Un4NohhQNFM6hihKSWuREPe4fA6waki8LdF
-cDVEa1+TjPA4fIGZneZKGbpG0z41Ahd/fZI1Q2ZqqpltZ1IPEz9s2dp8/8OicEg4Wvn4Ey89tr9yRVnlsWd+VFldVvnkvv0H9rft3blv/+NP
-xH6/pu25l56Y+f1LT7e98MTMz1U1P/7x8prqpdVl7WUmG/sZHSDvqEW2uIz+I4kidY5N1yv0bMXU24M3CIlRNWQpDld3GUsyEoBXuc0RYv4Y
-dKOAJ2fmLUjznzBCmEXDTKhmiaMmpkWVOSLq9bNxngKpKsgSvQah8rAWDz1KZMHoIGzJDw0JLvu7ojY4mZz5ezY5RFNTLVF4h8V6kOnGs8zJ
-Ab6iQoUsE2N08XmCQTdZ2BhW4vGJwLitMtL0JNCbkzESeO04ZFo3s8NPJplcJJjF0u6/LnDG1ZFN1eqkiCTHUtmBcoVhdtm8k0MDTySbzUsz
-jYrnwBYm0XbMNPmNARbhVFiMMmj3QDzxwYTgdRjSJLv5IcKGpvFOedp2Qj0L6VTE+7Hf7tuFOUmijo+B1utEZ8NADNRBGnVh0qQF4zmAxosC
-LEN6cquYtc2fpEkgJAVvQOBQecaksIwSpKB9xEuIDll73hSRUamGu3ptomEKM01BruUAiHjarPnYvZPpok7Ex4homys7+QLF+hvtMjDTquCJ
-0USGqrJnZVaTaIjQ80m+S9CmWaUDo0gfrKijFBZBUpNMvFwZk9mCONBXEgOSec8nFJolM+RcD8bW/Ul7BS+bFUyxB0a+h2ic09uVAdVkxYVJ
-lsZ05pcp7DiCTHSYEjtRc9QqZAVpRWM8T+okDrf14wNzRmZ9utyI5UX7FJ+ES3QWwFqlpmx9HF+aNYNp+jqt7ZWbeZoKJyVqZjbE9D3FjBVY
-y/w9JIR200gOBzTi3CRqUu/Lun/aU927gXqVxCW9VLTj6u3C0AirCsRdWbcSxkHGzyYHhLj/BOEslXwhFRH8Ig/EEl3rSux0Sdc3cXbmd8Yv
-nYYVRibXXjgdPEO1nE4I7sfUCz6z82JEMGJZ3Uu6YOydk8yyiHGRP//YU/20RZKYhCALIwCICDVqc5y4Y7vmIL+ZdkLZBsHJp624nxohW1MF
-IKcgz2bqYGbqcciIoyZg3mESJ/WodYsjcJy6ORCNuoJg7CzS5DuYusBFMHbUMBinxi1k4GyA07tKFiskuBftghB+XIqQYvB2PYE354xsH4Tv
-s+fkCtcIwaWdFifOAxC7/MCo2GBZMNZEoOuLRQuTrmL+FaHBLn1GHB5Q4GAvko1QJlnhyebBWeWwyLWDQOYgk/HXKhPJ0WV3i/Dm0to3axas
-FuTRflbx2E2+OtROEoJYCoRgWsB3QwYc1XdU1NsySgOl2/ow3Yx2AsoeHl4uAu8tEh8MuXDdV8wiCmTkTtVq4IpmmDE5EkT8TzLMBva4nal3
-WvC3nqKNV7IRcfgHM8VyHgl2B5EG6bhLxAox8ccQDqPEKNTjv0jk8u7bgR6ZrHHJBm9ADpAwM2ltzd/MTWUjwSogOYsNG6hzgytg/Vm2qZ7k
-aCMqBa+3VHjkpGA2yuvnkwZbWIxrjWObKk9+jvbZOYuTqui9NUqGOAnCUeySqLCsJJJOFPEzomJltU1RA5knsj/fMhdsAse6H5kKTU57NM8U
-tYsOHMxaS/qSDrBlkmrQ/iF03dS9IBvShexwfC8uO8YGoAAWJjg4l7hRt0ByUsPAjMuE6d93cpA5kMTBkETe3C7fDmbKAINxBJxMEolpI14q
-MJSd5oEyO4IWbmCRhpPW0ootxR6FjhToFjHcqca40JFS9fCkj9PlqQBmFkTY4G7p6i821cLNGD46O5eFKzuLrzvJaO8w3qBM2WAQEZ65nObu
-4OawZNxf5FxuaHWbNjx3WdCF7jvksikPuGTuuJEBajZhWcVCXQEGaRq6QX6UI6Z/o3DXYK4QBgGIYc07zqnZykI7oRrcOGiH45jEl1nd3tDO
-G/Klf7dNDuhE/V8mH5FliEbRbFSFAYFmEvlso4YRey5jdT457pqajlHMDJom0l4+zWlbvre3Oe2olSgYn/fynEtLg6ZTFNeLb3YsfcpUpKLY
-LnLPqstEncU21/FA0hI7euzPMiKfh1h+IDuetrdsAsnCdPvKlJkNSdBxqan/TNM93ESJPsKOXNwX2hSskDdhJnhVZAqec0Sgl9ua2BTNMBVz
-zjpuf/jY2/CL6MLkMmQkNuQsrEXHGak/C2IzQFJLv4Xh01lItMOQE1AECtup6v9jzD/4zgrhbNDb+1lknWBadIZ4VIeUzPcmS+0SHzNRyYDp
-TmVDS7to0k+eRLGWx5vM16wTL5tLVp0+CnEIkZN7EtyHMnDZ3tpIBKiWZDxYmsAD2QkJfYWq5qxu9CpbLhTMLpRO/Kk7oEcQmTsGp+0IaJHR
-rwh3wpu9BCYpxEBW0/9GUChgpjNBAsTZv6Lfvq9bKhYklcL3R5HkLSInsdNDgmy46RT9uUQEmKshiUk1QZiSHuiwVeY7eKUexMXVKcGWxTYq
-cfIclkmE2TY9Wxe+aU80YrkwlWoqWHMHzbmXE+wumbfnqC4FfA1RhZtJvy13NHMBgDtFbJkZesPTtkiEiHWq6aAipuIwsjeBuaFEQSDl47tM
-spncGy6UcVTV6HtWyYSIS7JutoCyiIywoyWCKk0/pmKttkpeR6WLIdXWkYQVMpfnFQ2TVufW9lccrX+4TDThuwr4muljZRYNiCVkD9+8y7ir
-qQTp5ATjpQJxOaf96iHH1Fn2fnFeBNIWPyGriUSCbaOs4jweN/MBXokfht9E1fzXLdj2uqA5iu4UTThpnjF3wkgUDCBlQO2FncZNP2pR+JWX
-hPZB4vMdMEFgqLc50C8/hrTmct0mgGC06zb7OItGT4wRwVxr5nlwJnET2H3815rHzFhV5SI9QGWhsu7t451bOytNKuOCIuR3ugfTkpfdb9RR
-UpuJoh0Jggw1BSSXIRsjUGRe0mFWXE6ZRGtgbFsiCbPxeTdm+y3wxpxREcWcBcVDF8ObRHNJRzQ9QhEkHGSgmXAu55UMdnLGiYs7cXgImlus
-LdXyQkwVL2cSxjmGQ24VN0t4vpE7C4Oy2qL6mRbTYxTThpIi3BCgWEKOKaN9pvlKRoY/yzwp2MGFjU7qAJ30qDNsTanbJ1VBVWdqY2XZ7Gyb
-kmEqy24RW8D1T7bJv0hJtXxbr0eh2KibQFmEdlIxTqWkSzBaUqWaHAynSGMMPaLtj4LvkdkHWzdNDS/EPT76SWP/oRz6tjSuxwSScZKsrMCU
-aJnFQTgYOx0ebHa4iJytAlxAMmMZBYYqqUOxSZD0zAG8Nds0JBPIUDLvmDX3j4imvNNB/qvCwU7Y8ISUb37PNzbI93bsLNJKk3BPVaiTGU5g
-P/fLOpnRTGrMG4V5jh8cNvYVSBT4FExgUcZvvQ+ABEu3FPuLjeaXWXBJfBkTM5x81Uc83qGLLNvfquKdIYcmb1hHxSB9ktJ5NQuwMZppFRE1
-GwokMziZR7ptccoJvJOHeGZY0dhZAYpHdRZpoUM3u7A1qAoCCVEIAqhxkyaPUBTusLfQwhB5jmk5pu/oNhrEytRZXFIgauNPJnKUEHYS7RB+
-aq7GCrKFHDA2a55hQu8zZylqI+8Ki1yMkmNA0E4q+iOdWFQIsb09KhAeq8AZhGL+XJF5ZLwOGwRnPNWy5ygMSYCVRxyAosJ/7bXgSVrBGTHe
-Zwo6ESGVbCLAUpiIJeGsOIKYvB5hmtcL7k402YuQdWSPms4ugLXRDlMXZJvdEiqKOJZIwsMsMlo6kQkKcuRch5kxyNy7FJuucTnwfBfb40mA
-lCLDhpreINzC8idJJXdQAmXagDnQtZMxZDNVgTWBjFjDk5kD1SRccDaFI60wtomXZmmGnIKlbRtgG3hlJn8OeprLOOkqLB2xCZ2DJyRhhqKd
-7FIpXuMEfNfNXO+CyExIRC6k8McLAVhTO/tcSfQxQt0qYYILYySoY5sl8ryenkV0gxA56agO4ASqqB0sFilUWzCT/QaWCPqbC4UwEy92Scw/
-oCO+ak74OzCGV7Wh6UHjDBPdQG/04AhDCJcgtZxYkcEqI2wO2ThXyQdJ19cvYOLgwT50RqIaopXN5R2W1vZkHlHJVGJJnG8btuUnsiVexSPi
-EMKFTpR+xlSTudGM+WVLatNap8LGYFeZN8f+FvPpPOTNduTrm7PzbWp4LnRwXEeizIyLlQ0gOVxRifZ1av/HQ+iTH0qXHHysDuiqIsjGI8Lt
-bU69p0p6x73OzzF53NaD8H8FenWVGbWZR+IcHwax3MSM2DeLZJlRyqR4m0R77zXjqBIJe3MzNQdguwGbcW4O7rPb28OAbujfvw+yXIcjz8oY
-dFE1nC6I9E+EZyncVOaDVhfFunPNCtb5TAWSE1O9sfV9Xq/wH6OJpNC/hRXlVsYmcvBDO58IS9iEFmZM6C17DatP8mxGMUnJXDLfoE2VkHlO
-csHY8hTeULSvCNjxbkPIRmdyAUFI5AEZ0+nfhztA5vBKlW/SbWQjo3ZdCKrKFW1gOCxez1qhU0bieZY+hS1ypUmEVMsYr4iYdnO4f+YiBpYg
-cyEDLJ7DDOL4ZVTo+EIpOUAQ1kFwAEbhc2K6YYbltiHIRSQh6SowMoeacFFkksvCIBk2tARlHBMTxVhOwerQT1nc0GkimWV4wE07QJQZ92Hk
-arft7ZUxGsRMMfuhEj71qSC+GOFxBYVGR4I2DZsFv4hgcyPv4E2x4nPMAj6AxbnfVFj//+KlqCxiqEaJQ5jUTquFBZdOllXVjPP4KW7ECQsK
-Qa4w20W9tyk45h7m7ZHE8BknF5OxtABWmpX4ZraItSFM6dOGqp2hGLpMz0q37WwqbTZCVqaBhJxujnwQIRFGhy15mtYJv40kU4ZbUMWyXheE
-WoVNBJYdy9ad3BPAemMgao/MtqM6EmRcWrQacRFjfEQsxC5S/rAWEZjX7UVgb7LQQyXNf20oN2mrziq9Kx5stDlI8TNhDkZCtqCAxbi0h/Z5
-BTGOI/4gUJFSk6pi5gIWGtfMuU3t/Gpns6+2pZozsUjJEKIlA4vcNYFw2JbJ9QFKKbjOqFyTkWXNTXwAiwD6AyYnNwizAjJp1NztLbz2LJKs
-EbmdQSXjrhchWyFqYlg2KRcTB9Czzu0RZLBOfmEaDKLp0ShkFxWZbz274tzA7CNPZbYEnwwBHonxgp5s/n52KHr6YQXobCokdpRj0gFtzuih
-NIfSXduJjRTVvGpRbIYXxVxQO4EXDKfn2lIoKJZyYKxx71ofwQwyi9CDSUQ1ml6jEf0uExuuWfLUKUYITEPQWtGIBhIeh63OgJgssbkgfglc
-f2h1dVEWy0dVa2kYJAEVLIJmgdKjjyZenfg7Az2QbdtbxFlUYTZRTOF5FIJw9n5BwLI7cbEwyRz5k2PeMK71Kn6Mduve49PNkB+PKROcQEC9
-P84rJMO/VEDOmALHptaTg6zpmzKPKSbbBIisQGPIhT8SixX58bG7Vcw0pbMCwMucCnmudKcHrBrLzo078eAbhMCU0wzlVs3jRsTwOCZswkfd
-+OkJUsmaaiZ5mKb1IiOPcsx/hB1E9EtSv+in3b81BZkhUPLlw23ZdKKxsblEthmtDdgB+PWkRd8yyW1Fapwp9BNF2rS6+YzBpe1ZrijRMqKN
-nkP/M1mARRPGU8ztJ2vndvISAY4UxNAyJEodCpxTaZafhW/XUCH5xKUTJpkP7YUIMSMDncG0FJu5gWrhadW4Se0uZ1JhlJZ5ySNymO91rn1a
-2EIYAIiqlTZ9O5hgYmDjMuoFbtsH46Tis8rreZCmgC8jKqBuKCDPCHJ1PALP1NOMvk0bRjAtwMmwFr0wr5iosD6zsrHZIrie+auUqVC5XSNC
-9EPNTtQKOK/jB6jYtX9ALgieck3OkKLfEVbfAsCMK1pHiyQLuAa8ots4czJmjIrNnZXRi0Yy/xUZvGUWFkHb8rVy5EPdMlB4qQQqNqbldHaN
-GDhfLgP2RsEXVeCZFxQRfyr5Sm1TmIH/STWR2SupCT9TsUivEqSli5ieJesTqppSrkQt7It1141xWMO3yJx4hm+YdZbctjaHN6EYY+pzVFFT
-UBKFkbLENpYT+l9wlFKybQ+bKIV2WVpRzjKjDKw8uDgBWsZPjQfWLdcsjhg50IU9mm83eXQDCsNb08EpWj6Cu7lbYD7QN4NDIkhN3b5I0IWf
-CMQfSbZsCVLY6RPmBNDveONWAU9ESs67wP4DlL4SDozTwATcEGAKn2sj+Js6oDFGHILfBiyARAl0W7VpDjUOlbFujlCedWOYTHB2NJnrMBeS
-UcZNZVbJiulmxeQ+6qxHFO4ukcwQoZ4PrboGdVHkshAeUxSmbuuX00y6oqa4pmDsHeS6U9D4Z9Lb1hEqePDbOwId9IRVS6t/OrzyMEFUNvyO
-f7wmmYiD4M6xN6MmZdKcIYXMMdVScYWZlaK6uYpCB6tIySwZEcifbuaN2NRnG9zoAME7AIq88a9Yrga54deDB4fZMjTzEVeuiYA0xXy8przR
-xha5vWjkAEfAQkaPgH1k3SnKkxGsTZT1DTpHeWZGMRtV1pNblOVumYPzGP0RLXaFowXNZTLytF4EVH1CGBE6W41ulzBj+C7hdjiUmdiTsB4D
-8BwXpvc5pgboMsG+TGXrcY4J4QGK64I9j3VCsDKBnY07LUaFP1VTKV55HZy4iLsMqsQgchiXbCd7Yh163ApH0E5QJpGtsoN8iKCkxifzTRIR
-jxwsV1eZUBGx6OMS7FU3NUFjb1eBID3k2Gv9MvmtFr6v6OCnbVJEp0Jfqg3YBigy8suIAczJwfxLEwbUGkg38nGMaUg7n0/bphyiionULpr8
-G+4wrOG+ZCSUDKCF3SxKpv8cqChzQgR+N2+WC7PM6cNf0OAFIQCYzM5XUfgdm7nZM/AR0rT2yPhcZ8XzgmpSgTuY2COShirdRnlFaezXIGSr
-fEg0VfK4XTwrPQ9+rluLnH/gpcdWyzVRprG9mSAYvS0OqF1brfJQfBOdsbX/qC1V4LXDs+m1pG3RIrE1OpO23ELl6AzGsUj+DH4OHwljQkGx
-EuH8CjtKuJAkW7q7y/6JgX3zyv48ETaOl7/q5piFUHIbSMyHLVub739YFA4JRysff+Klx/ZXriirPHbwR5XVZZVP7tt/YH/b3p379j/+ROz3
-a9qee+mJmd+/9HTbC0/M/Fz1ox9Xl939wx8urS5rLzPXfF3LKo42Fm9vXLX23m3taxu3r+k6v3boscaWtdt9Cz/+y5biDWvX1j6w9vWy2sa6
-E2fXrWxY29JY3thyX++765Ydf9uX/4mn6dG6yo/7Wjaf7Nrb2OPcUF3+7isP3RcoX/nu4c0tj8yvbXy4b8+R3qqljS8POht3v7F3SCru+knP
-kebaQP9bG1oW3XP65JHi5gead9Q8W7u08fCJ7fV1LY37Oh58r6R/qK1518KSsuqhU40PbNnUUvTItu2DK7oO3dHccfTd1070Hut5uKflwKur
-Vg++sr22/fn29uHG5v49jf3F3Q1bti34UfPRucLAa7tqX2hb29jRWDv8XGP+UPOp8uotRYcP3NW96UDzUyd2NTbWvnpgc8u540MHlvgGHnns
-QEvhqVVdfTsP1HfeUS093y2+WTsvcPCDHV0P7Nx4cOjEoVdahPq7H3iov6a/YvtTjYOn+zseLZTqy6rXny15646D2z9evn3fm9Lu+wZfFoZ3
-lb3zbNt99z/a17Fmx/GetUukIw89KHWd6Hx5WeOjp/I27X9FcG88d7Jw/RHBX/lq5eqi1Q1L299e2Tl4oHJtxasPvVohrXporfjK3ip/4NGW
-7WtXd23vk3wfNg7X39eV2zq0rrhxsdi1eaC+rrZkKL93WGj5oPyTniONfUfv3lr5/IahHS1LenpO7+0507lhQ/HwoH+DP3f10A86O05+VP9U
-064jTa+sdrRs/1i84/AD5VWBTxrr7nFW1zQG8qu3rF83XLWgvbl50D/Q2tr4zuA9z20f6DjZuqLno/PHS4a3zH9ixcHhjytbDn+85e6WN8We
-7c39VcPFK9bVPtdb0lZfUhb45NljebWbu9d11G7rae56pr3/zOH+easf7Xin5rT/0Ob6d3p3tTY1nT+yaV31K8PrBx8b7HesX3vqofYXX17S
-fezdl2rfKWk8Mm+zv6D34GDP0Z/WrOipK+oUu1asf7r79dozm86eWFDd/Pqrw4cLjmz7ZMWDB9d9XFPX4R+uHT7VtfeBNxYeW7LgbO/Z3bU7
-D7XWNnXu6lt9qP7urn2Nx6seGm45eGT9eyvrewbqOt6Ze6r6+FHn+k2drpK1VS/VbRP6uw91HHnn1f5HD9Su2P7yypXHxL091QOnH61srH3T
-ebr/zzefrhk+WNEoFa/90ZlXt/fNP7Fq+9me7Y/dO3SwtrLvr+56ubL146GPG8/vG9o8XF287qfnW15/d86OhfV77+1trGp8u3v7ovryHaUD
-jUVD3YHh1edq1/XMrx70bfhB+Z8V9/T9pOa9otXldZXO7JbHBjc+v/2R/r2nVvirepp7z60rX5rfUtd1eP2Cl48PnWuuKT5VO1zYuLLkgd7T
-VY80VQ2t7zzYtqO3+55AXfmpoqq6Xa3bhnytg68PHxloGyo9WNSyfp17VU9LX+8bHw12b9/xUumBYX/XfW/2ddXc2/9+3VvHlrxZ1dPR/MiW
-N4rbDuZ3FBztzi8/fPbRhQHx4LbO/pfLd7Uc23Qi0PXiPecOrDhe0tj7bNuh9u29XYOF+a88O3zmQGXfGx82nj3YuuxI6ZIjRRuqct/cfm97
-9YNV2wfFwy2b67rfa/wLYdOcmrPV99zX6zu1c/fbqwc/WN3z1nrh4EfHzy0a2tJ3ZGlnha/nk6q2/gM9a473Lynr3tizd9W5RzateF1q3PHY
-Xc8/s9q9Yv/JrS9vv7tn/frqjf3P969csWD3icMbG1bd5/PveGgoMHdty7HzQ537umorzr51/P6+kpMfvr3ig20n17UGVrUtF96pqT3rH3r/
-/bWnXy9+b/dHJS82lteWvdvb7cx7/DWhZWiwr76qp7Hq4c1VxYMLBpcVlT+8snO488zWdU07GwuX3+cYKD7c9kLjzheXlNfkvyVtqW7MX378
-tcNv9S4cuv/+1ef7+3bUNJ3uWDVw7/KaoSX++xs39/We6nqlufWj6vJT60+VigPtH7au3PzovQs+6KvuOLHmwzvLd/zgsYerNnXdu62jd33v
-mZc2NrxS+9TOk+0PHrz/hbu31+TdvaepSTx45P36s027y6sHSvbl+w9XNQyXn/5kXtO8plcOb6l3zvnpm5tWbf/r3cfrD5evWP/J5uMFg93v
-Vxxe07hgS+3GgepN50vz2zrWblzRu6NkQ8W8mu6DDQ1rO/aUNroLxOp7eh/Z/tTps72dHU+WvfX8wTurHxja0ra+89S+kkV3PzRY9+qm6nsq
-HtgxMCAWnblr7e6h6tqWfeePPXP/snvyly5YJJTdX/NK4SuHZ5Cldu2q4fuObHJ0nmj/q/UDu5vfqNtwdEdpY/HBo5UPNW3rWnV6VfGJlor3
-9nZtWHu6/eDbjvqGletqh94vr+98KndBb++x7z+3vuLt7oH6E3u3NtcfbPxkZY3TX791/Q/KN/ukc0cK39nw2MyQD/vf7l29993DA30nn+/v
-yhnuXLH3bMv7h9/tqzv94tnh4ureo1tec+S/u6bvvYHe7qNvdpf8xca1OwpLV+QP7hMKO7JPD/m7Bzuk7YNrWnYdO3L+VHnPmo7Xhk8UC4ul
-JR1VgdMdPzna+5Nux8EWX/HLg1s2PFi/oLNp096B1iZ/zZuN7z/+YLm/N7+pa/G+HR01Vc2vnTm/pPzj/qLh8pqNO48t2rAh/2jn1uqnesQ6
-f6C57457ztV2HQwUd/S+v3Kg5dW/+qQjP++ZB9ZvOdtX6z9fe/DckofXth3+YHnlhjeL+4+dEGvW1hzqe+BYlcO5f/H+VU1i/z2P9kntz66u
-Gmg9+Wjz2uq8h/J2tnct2d3S11G/9ZH6trO9bX0n7nuj5i8emdvd+cbefX+149iKF1oOPDS06aX245/cf+5ZccnOlYcbOjqXDFQ3Vg5t65bE
-gw3LKpY17qtYtq2xYeFDhz/KX9P00NsVVY1dOz6QVjYMDTfMf7vlpeUV2+r78oeGihduOdkwkz/mtHRt6V3srG0cPj3QXdNT1/b9cz1z8hf0
-Dr/z8Pmq4dLygZqmt/c+0DvQUt1e39Xl2nP2k+5Dpx5vW1Sz3f+Jv2f1W6KvO6fnmb4PG1uerK99uL1uZ29d3UrhgXyHv62nvrfljfsHBss6
-ew7eMzwkvvFoa3nrwx/7n+xZv2Vz+5qP+nZuefRE36oz3Vtq6gv7qwbrdjUMlvfuEO58Lr+2d2d/95IV974wcCq/rOHc4tr7Bx7ZtXUgb+2u
-joG2d7Ycu+/ljsI/H9j9+JJ1L9a1NjRv2HjHo631TQeWPPTxyaFn15e3r6o4dfBHe/f0rDyzpeb18jvb95Zv27yjf/1g0/YF75/qPdLeJz7Y
-cKraeZfb6z51cv+SPStWHt6c/VHzzqaSNYGOnkfr2h7pXbz3pWfPDW159f3Srcebh+58tKl2yfp1W/c53l3oO1TYvfaDzYHm8kV3P7p1aEdf
-9/GzZz/Y3ub+ZMnQlqXS5hNHK59Z8Hx+Qfu2xfc9vKvhBWnD8I566cP6E/NLWjre623rqdzYUbG0a8i34d2Vxw58b8vwyvzigZWd61oa9nYF
-AjtONa1eurymuWVNtaN3wyf5w7sGS97OPXf+nc7lfYuGz+2ofePevb1r3m69t/mp4Q87xKaquzpbDp9sKSwp31vefaZww0cr9z7Ys/qdvHub
-313g7H44v+zIQEXL6eGKzSdEZ/Whoe9vfM/f2e8MbNu15GB+9caSe8qOlH5Yd7j27JoPa/teKNy17Uxh9xvb3zuwaImzctvq7rxe16aN7bXv
-vLTnzT1d/Ye7q/c8/eGzi1t/4tnZtyvQtGfJkSf631z/wQf5zzzwyoOH9lc9Wbtr+5nzWwpqT+SXHW6s29h3vmZwRVtjy/HmFaeqGsTeN9f2
-tj/354Gt2ysq287VvLq/f3lrTYV45Jkzz/nXODZXD7+/Z6C/ZfDM+lpvVUnvs/63Wvpryw+99eC5Has6F6/bWdD+/Kv7554511fx0ZaO5eLD
-69/Y9IBYUrVm79ruB/yvbN5U9uDq8ws3PdK/YsXG+zcM7V1/5pXBezrXnTr14ZmhvLceEA/sW1ZTP9zQ8EGD2LJ5xWONby9eWLHv7L7jDQ0V
-59t9Vf7idZWNQw0LVq3qal61efHC5Q+e37Llnb+uGK6ubW65692n3u3ta2t8ra3cPVwf2Lj7qRanv3z1u47m/N7iof3FA71Fz5e3fnj2L4qP
-zrjs4eHWE6fX9va8uGLJwkCgeN26zv0nervu6W5Z1XymsmeZs6W6qqrlbH9N56GaZ07N/6ikv6a4fF9bcU3fubkBsXzTjjcOi9vX7Gz4qPjU
-nX2Dx9ccrump6X/y1Pnykx/f9UJ9bd/m1ubO+wq6u4obOz7pPVCz48mq7Z0HDzVtOlxcvHvPQPPw6q1l5Q19fvGv3hx8Sip55GhNxe5d+a3z
-lw40rvc3nN204GzXnorhri2tZzYOLVm29Vzj0+17e/LffHjtkZdnAnbJ6prhwldbXhmsXdnaf6yuu7+i98WGwZbj/QcLexse739zuKn63OkP
-Huk4U1O1uGto0+DBttqfnDnfc+rNgbUr3tha6sg5sbHz+e0724UdKz6WNmx/fVfB0cKKjQdXvLH7zGJHYf75D9tr71zaPvjq8NLNK45+IPl3
-zO99dYYydd1xn7S7/gelJ7c8vWHdxqPVlY0t53+wcaDy6cV3+RYdrhgqf7vvwQ19Ffl/fbTnxNGlSwaqdp+odjaV5rR+cO6V/AcfW1j88dt9
-5S0fneu/767yvZtbcnvXDpe3Lru/6ZmXl27ZGhBbHR+90fvhwKr2n7i739zWeNp3vKQ9UN/aPehbWbXOefrAnhONbW0fNS18rfK19/qerR18
-Y1vllnWv9u1tOby5fDj3Tf/mM4MrXP6nKuYdHzpet6y4Qfy+1Neybfnw+tytA3uLWns7G461N/b9xU8O7nn6idWbf1Lbfrzq3gVnS/MaKyqK
-lnX6/7yifeHdA10d+fOqz30yXPf6Sw9VvPHas5WNr5Q3HOxb27hiSXNPXUfpnq7q8kcfqL7vnvbz5a2v7ujaPNxQveFki/hE4YnSmobde9+r
-Pbas+5GWt190rB06vs9fsnDV4Nw17WW7y+t63iqoO7izvtc1uOjk2s7u94c/LBkO9M/tqy1ffPTR9Tuqiga3V9S9u/TUgR3HunOPrhZ9tQ9u
-dzp2dT+4eumSk8vK3+jv29S7cmPD6vubnBvKNknHKvbeWd/Y2bTqVFPFgxUPd7a2FpeWVi47WdmSP79id21T/vK11XUrW9fta2wp7+lsebHn
-4aPvdg035ba98s6qPnfj8Y7uc0Mtb58vLx52nFsmVdTuWH24b+kT/g3FgzldjRW9nefPttfU9c8pr65u76ntXXxX55ry4dc2DZ7v2NFa9f2e
-umZ/7Z7he9bkn6h9zNGy6r0Tns6uMytaxCOtgbP593RsfcPb2txTu/r1rr4B50e1m15rLn6g5eRdLX3NeSefrO7dO/BiaX7Xpp0PvNrZW35c
-GHi6fce24qWVq3rf37yupq5m48Ge7tXH7qtY01D10Rv31Kxf/nLT0TUVLz/UJfWUVu45+lzNYFdP4+CeilMDzz+bv/2jRmdtfbmwaaBHrD+/
-9lDncdeR3RVv5K4++X7fkYF+5yfnBrqqG1e8VbnL29vbWVf7bMfqqjOdQ0drVtdv7z345vK6+3rrTnSc69y4tG11XdtjHU8fe3joJwtb8pzV
-H9RU7DhQfP6QMLQiN69RXDFwsrT34e9XiPM+Xneg77H1c/te7T13/PiqpuaKJsG/qr7mvhWrHauWLSxY+F5Pl2PHxveaPl7YWfrBxoG/XNVc
-f0587uy62neklrqWwgeFo53DW88vO/1eY2P92kUntr0zY/+++bX+zjnSg45Cx4pO/8cV7sHi4c63n/cMrD67qen1U02nlrfe8dMXXpSGpOH6
-e7YUDg30rV7ydG/fg5+0bn9p59lNhxflN+5p3uo65dj02tDDWz/KO7Gtpuq5qooThULzscWNW3b1FIuvbO17vaH0hUeeHDjxzIlX7i12/NnL
-fa1LHMVn82uL+9Z2bW45c+7Ox1e9fG5l3crettYF4rpz85tqD7csaR0+cXTgcE278+zCs8O7f7KidfOW+8V33j/70MbFn3x87sW5JcfPnW1r
-7KtpK21aWHu+a/nbpzbuW938o0Pl295sDhzZMvfk/YFTzTP6p7Rz8Nzm4YHDx97dUyG83j386uZnhJ7ehp07hbPVx/cseXfgnfLlO9uHz5w4
-/3RHQ/eCoZ51va8UF9fVHTv+WumhZ9wljof8RUtW/ujEoa1Dj7T3P5p7fL9Yu+rDJX+55cTDvcsGlrbmfND94t2Vpyq2NT7U0FjZ2LD32K76
-dfvqK4abNjRuEI62ODorhisPt5UX7mjoOHfiubMf/NlQbdeGvtceXN7T+WjLioO793QX9eU2/H/tvWl0VGeWIHhj3zeFQhFaQ/u+gUC7JTaz
-CRAgGwxiETsCAUJskhAonGmTi8mqKWdV2qYMBhtjn67TM11nzqnJ6a7sUddUd2ZlVXVXltO5epGxDWbVLoWkUHxz730vniJke86cM+f0rzpx
-QvHie993v7t9d32S1t/afTn3yluOkzc2v6h+wXv9imV1g6N22+5AV+vR2iPv3Nqv67n01t6bx4/c2npw5aamglcuXWm59lZP4Hs/2n2lfsf1
-d7dV1B7v7T64v+md5W+tzt8fuFVZWLXN+XJ6w3tvvPvj+vdvvXvn1RXVr117aaemynzgwM7+d6pXVb9z5eBVr7f4jdvbD21z7ltr6b6Vsbnp
-kqro2t7a01X1P8i7tKL15ZfqXr5Zdf2yZ2drT34bFO5ceUVT433jvSuVdZ39Nw6uPXTo9T2v512pugPela9k7yt++dLNC9VnNWev3Xqvue7W
-Oz/SnD9z/uxbZ44W73+592zOm29/Z+0PTu36QX/N8rfebtne9dbFvOvvXml86drNvXuLVu25dPul779cfHvfX3rP3dzd2HXl1qqrJy40/bD4
-5M01L2y5+XLu7aO92dduOys1FSs0W843v3T+1ooNCdevH3xp+Ss/WtmSdqH+1rM3fS/sDrz+Sq12pSoHA9qLNzd6VDvXW2pb1K/UnUrV3mg+
-t/EHf7rp/fWX1lYtqljf/GrlpQ5XYf/Vq12vXrOkXHqu6sXz77y+/s5ZX+H6i7uq9qUnrHsr+3qhp+uZO3fuFK5sunjr9ndST1/veLnT0q/N
-qzxmu/nCd1+CJdm5N8zt/Sm17SehteEHz77Tsq2u/+p29dvO3Jz+OseLnqZ12oM9hRnNt1N33chrCQRS1+ae2XLkxwd7ru8u7A6s33X1L1/s
-v/rudwp+0tq3eVP68mdf23tx223n2qbK3hueG5dy+7bfqKxK//47q5pee+s72n5NrfXqrcqubPu54oLAs9fe1P55nevc6ePPX+h5Z3d+/vV+
-rcZe8I7zxl9ee+vEjeu39T9eebs/cPTaiz++eumt0y2Xqqzni6/uPJFacFz/XofK0b7Wd8u66fgby9/aWml7o+v7BVWvr3nWcuHmCc/OvNRX
-3iveuNb7w0qfu+3Suy8fLOlPcDafvXatKTk3sbpKVZd9/dr5/C07tu9WW1WBP7nat8X79tu1F15+ZaN2Y1PKlZNXXsm59fYr7x7fnZNXrc5Y
-WZdTt/3mqjtNKnW/a+0d9fpTzdk5r+1uXr0x4MpseM2yyfLe958NtLz7p69mL895bd+rvdf2WjdeuZmbfcdSfeMdzQmLepfWktP8uqXg+o3W
-rjvXNZfeeuvdt6u+23zj5Tfb977WcLs9Z2WhxrXmu5e25hac19x40fL6a8Wu9Tfy4hwvHr70VmDXzoa3SypzuvrMsPzNXQnP3fpOxrsu8y5j
-Yo9l9Y2e3Pp3Xb78llfeX/fGpqr2fT+pqtlvv3jx5vae9+0/uWO9enPFldvZP/nz/ed6rl/KX+XMgTeac2++lJvtW/PO/gLd5sb802urHC++
-3NASuLzx3dtvB/78jYvPv9p2rOVcNWL8zp3juwrtuudPrN+yrr3yu9duvNEfeHb79T9vbj1QdFb3enbnC73uxFVVL+fpcn5sd6/63g3j7bqK
-t+/srf7h6u86X7h+edP79htniuu7Aqkvq268t6vO2Zif9yfIqkX2zisv7163+/rr37t5+tbRwg1rMrZc1e3c0dLd97+suGM933+l1nq5yL6h
-fk3u+cNV+1ramqD4jfWnVPvzju+4c3X3SsspjPdVzZta6n4Y0P9pjsX6+qvbLXcuvuU+a4XCSy5Nyg3vjbNXWu5Ydp34/lXLa57sta4Wf/OO
-V0++2fOmq1CjVudsvtF8/WJvw82GDE3jW5cyXn/2R+27LZZV/S/VBn54vPfl9y5ddVn+9NT301M35Vxr2P76a6rKnuOuxoI71Tuq+rbt/GGu
-63BuY/vqvct/cNVbs9P+5vKttTdvbOm709r8ozu9V95sfU6F8dVLus3fbWpP96kPd2xxX/mOo+TajRuOm3stxT0329/p6bWXrDhecqqk91B2
-yfuV2c1vnS5oqKwy+Zsaqu32o96WbZW3U25vfvWdlpduZ2+9dqPkQFzJ61tLXt/7smN71ZsN275f8myV2f7Oazk/Sr3+bIm3+KrjleuWXtXG
-+tdaKu0dB9/dGvejd//kRnGTv+R63CvvaApK8tvyX33Xe9XbVHElfV1bz41i64/eN6NvvFV5rMt+9OXAS68XtF17veXPNm4rfvnii3veL/TY
-7T9Y8f57qmcLv/udl87rX9vQkPv2phvW9ouHq166vPXW8QJr4avXrN5vrve3/0+r92/Ps5p+Cl3/KfgF1O9+/NfduWr4F8j+nvhgs8vm2K+G
-M/f/BdqNZSr4C0goegC/+o35hvkGqNyrte4cg/0sOOAcTJTbMEhsWXJrfV0qJOX5bB9ZPRCnaQnvn4Y/W2nLm02a2PGGEZL/4khaDXwCbmj+
-13vgPZ9hnjXA6cJRgPZ7z4MfHC/m6fYAwK0Z4/El0AVrxPKqbW6AjFsXs86KyR0HdjbD9g9n7lkqm7MLloU2thwFrS5lrnmqHGxJG2zwP0RN
-wYvrwGhrKfdBjRXSzri1YFD94r3k7wG4QvsA9EmQNXNXXZDkmbmXBue+9x6smymCDVqY2end35M/49EY7pvLu2dgowHuZtt05ZCWMbe2quP8
-kbopKA6PLMkA6NFuhnOuk6l/Bskns1IW34VkOOTWpcSJc144F0y5e+IfyjRu2FviSXX99IPudnuj1tSsyb83qqu7+0xW4f3ZFw94jZ4ZbYY1
-v9uVavrcA5+s+0QT/run6e0AHWUq7+xue+Iui8vqnS00Fo2A64L54OPPjUfV0yk5AwBzFjM1/G57LGuLCvn5t5Ol0Lh8vx22mG7sdEPdVLER
-KrrUezZvqNxSsHb7cumB39RfAJgrXC1QDGvUMAJlm87Z8jLv77OPZMDvAIoA/izLDy3OKRhNirMnl4E588JfILGJFyDZuReaGyDNBUWWGlCD
-PQ1GHHWwqnxp5/mi3UP8dIrb4T4Jlqw4qDZoAUrHVeDbDdsS7R1Lxi4kzFqNHmiDhArI8B1sp8dAPbOIwrbmSpSxbTLJofaptUkOZwpkJN8Y
-nWyBRTBdtr4HJz4PY7WqdvAXlMZBuicu9yRASj6MLbb3AZzJdmbIPcqEwvz2xDiDUWcw2ldDt+EA0rpz1ZgD4GjaXyQ8xM+/fbxzNcC+bNB7
-kBkpxcn+RDC1jzyZgbM1fbZH8eGcxsWdSTjjEUADLNkFWs3O6TmIK7Jusrl3Aczm/Hwc93JUn62zp94/m7H/aDGRPWZbl+v0rsLrn8MctAD/
-RuO6hMyM3gSoh8qf6n5auKdrDswbgrU/nYSeeAjthcnNOC2zEjwATS8A1I9PumCiyHyytLki6eKmmhIjwNjm3NLmx57crlVw+K6tVKuDw4Xc
-/zV/CqkXE7JHdsAQLFn+6GCv/TnYD/aE0Ch07CsH587mFGSdDzRT3iVObdzD08u3VRsczetP79A+UQE4wovxsELxNsgzHrOOb6ywF9Xp4Cy0
-JCyqgdXFI1knTrjjzFu9HTOe3vTnevPs6A5sarBWv5hX0WXo7cg72OzODqeAd0692Zz1caJpRejxkwtToVNjGbqzkA2tEwfLNowUrYSjK75n
-SCsspwfNRbU1/9zqzKkyt6Yp+UCGvrJoeQFuGHrBUeU4ArpjHSlbyivrnS7HZFN5qH3HDsjQXK3KLU63x8dBvM891wPr11ZCYXEFyr5qD4yk
-3BdjHrjoBS04204AdHtPg6XQlTm0q8PkMsD6HEeoHcQayC3gZ2X2WIO+VNi7q/DM3G/s4ClxHXTXViemhOlMjB0ITpVVjEGztVk/U5UMTdCa
-nhWCg7cT+alS6+rQ510WnQsuuIdWQrgG0jx3K/PMcLcgBMcqfQCnisQeqZdc8bjoWCocduYtc4AP3MXTO9QOaAY4BtvWJ4BILU5NT8yDjB7t
-KT9s3eFflZCfVTk0AoVt8YuKwlAI+1C4OQCL1dPHwAhn8uD4uaWbQBOegEIjmMEJI5osSF4K5d3B3tzzSXDfAwegqC6zrMJTay360uQGjwV2
-gGXLvrS7WbCme0fDyiwoNAwNBUsKg39jKUByeosO1+q82/Kd5R5/Ep73XqjQZVq8YEuFTQAXegF2tp4/rU6c8iXCcSQqyQke+38LQU17izrP
-8gsInTMlFzeh0s/AVHg75OcaWp473ieSYbWnT30f7DpDPJw9PZ7qgNxO79aa7lVBjXcqkx6FyAXYb4bWWjC77SaoWb8l/5wZCqrR5MDP8F2H
-1mcbuM+k5pSqrdrKbEg99hS01UUVe+MNe9JL7Clm6ICK3Bx7pscGBkcaLinVnjHDia1xh6oN5zLWWSts7nrNWUMQXoCUykaVD89rTplu6GJz
-8YaN1jRYlL7Z/7wGqmCxxqXS6MztRbC3AXRlEPaAHlpLm2BRIuyo3r4EIeffT81vyoBtNXC+NrN1L4wVgxU6li6p1qJK/EOFRdNTWbYh0Q0l
-h88AxOcnpMNScE9Ug97XCCeXZHXD/pp498k9RVmt/IjJ1u6O4LnZk5B4CvdM9ZlABcJw9AUnslE/Mw6NdmiuVNuKvhreecZ3Is8KRk3qiQSN
-81z6ThUUdUJPKnSrdfE5oOmBylzfYnWh1gHxVblxsCOkSYGCNRn2+i6wT2medW6F32TBibhPXHq1b3/iU/3SoOsPQ6Uei74sDdzapeEPXHUH
-zfznPYTjBQ3Eb4WmY0Rva/L9tGVQ2WCoKExcCR9Ahv8oHEXb9UxzyfGqUrD3oHYbvYiwbmlX6tZa1NOOU45KgDhH0tLzGrQdAAfDaZ6kC979
-7s2ZoYalAMsa4Ywfx/2teLezC0obXPfONu+07KaHuBz23t7MVc/kw9J9e9wrdzhX7zvbdKhgb6ahHPUgcd1IMxx8WuapPJuTnbcNKjsqk/Cc
-ZVj05zZNb7DCp+D3uVcmG8+WqbvtdSphS+3wWU4u6RvVwxbtkk1Fsya0blZnUn4C5K7KTA7mW21QUbAd0FvpKtJs9e7qpr51i8ugR5dvLAwf
-2FZ3wKSHZH+KyaLJdnRXAWiLzEsKjsCG3PRdz5+Go4dKtUvMWcsgWSzRuPMLYdEF9P7LTMlaqDqYONeToeu2JK9ypQO63QPLt9aB2dO924xu
-oaU0sSijvMB+KP1AbWG5R1d2YFBn24sWfygZ0oP+c+vP5lUcnEkR+bldEK+ugZrUFKT+HJRBR1Lt0yqNNe2QDj7qRlmdzAbIa4K9sK9sm2nx
-ZsishX06KDiNMUeVf4nuAJQthfS+3TDkfr7BhllMT15D6QX92iIfFNY1+3XxUFzVUvFcb2e5+WRj+Bg8V5S4tA7+iIDtsMNcYfSduah3wCIP
-OFwTiXgYspOzoc1Yl3dB77gQ13EqPnlnsv5s6kHHoewTKQcgY2Zl5jOaalsW+OrS6lceBUPnalTRnKOmxRe9a0sqC90dqU1zXuNSNF9GyMoD
-c3a96zfgQS/XDDt/tyi/CFISfwOFjoQ8W43Ll3xSP9a2HDb490I3FPltdj0GCGQOauv2dOxsLkYdmnDvz4Ys9PGJACvXny0z2+F0mboKBZCz
-bI0nr6kCNK3H7K2n6rTa+sWanG5wZfWtXlkE5o708wBZ2ZugZDV4y0CtjtN4rJCo2WbKjqdfx5see87ac86C593mzc+PM+rjIC4fNiegw5pQ
-fwba9JBwlVshuQgtZWurAXbimkUNyYtqC/Mq4OfO3qR8AE3J+fr8LEic1EBhzRnyNgd1w6XeF3JdDjAeSz4cD3tW6EYK9wqA9EIXTAfLVHnd
-26G0aq7MktXlwsPoNtSnbIKqOajVzO7aiw4uNQ5Dl4bNEJ/n23dOb1vbtbqzdAXGPMeb9XUfoslvWqqBFJMt1UdRyhp/bn5pjhvG8eCb4FT9
-dE+RcwI2YrRzPm1rPnyVbDVrK0H7nK15xZPEnOWQ032xadXs8ZMPGpCY9sykrpxE0NS9kPY5+C1Fex4uNSxqq7F3zIWtcD6Bnhwza9eRvWip
-UcPK3tVW21gZZgtwxDy29AIGXnDEmrE/bQkG4E1wuDnuFNG/M7k0Ww+LsgxgLgBX1a4Oa3UVWB9U9JZdrFKfrq1OhezzcU7YXQiZagwX7GWp
-cCYL9q43QSfErciE8moL6JehCHTJZRUPcl8AzVd44j7cbKzblJ6SrM5A9dnbsnrb6lNpnjZvZVey3n3cjyfB5D3TuEtz+kBdPJqK54tKt7XA
-lDt9FWxSm5B3e+MyIMmYfDzZ9ewJWJFY6TWYHeBqje97ej75GZXZBt3Hyvyg01YsTcvJ/9/3VujBas10O+uqoczYl96qglXLd4aaisCog+S4
-ZoiHyqJQKqSjn/44D/OJRagye8xFhmd0e7J6ZzelTK3WQHhFXt1UFkZsmW7Y5hXGj/dvCZrUEF/qMIKhY0WDGYM2zEWc9tVubb16zJ1p/mqN
-9j70Vu3DKPsZ5M7FDsyG1kHuxQPn1hZBKbjTl/RUbDOMgeFQ/SFYk9Sxt8GVBhqoMaIfv18G2Sm6c1nQXlcJEysh1V/mgriMlI2QdAo9D2yG
-nNWW7lWrdUNlh9dD8zZMD1LbjHGpzkxoOpGFbr8uvEGXPltu6lzeXgnlEw+KIGu3+6DJvLoyFcaTwa2D+OPxpzvWvQDTBr0lOXHdYfNilNJp
-fsyxd0L1ZZVvf90i65EmbzvaX82BvGcy28xTFp1nPbRkYTAPZfs9Bj0cyErY315D0Ya9/cv8vETIQvXa6CnHiPkkZKkLCosR7YNlUNB1/Als
-R2NIS6vOe6AaSvMO5Tl6zhlgkavkTIp+FfQVJVpOlJ4GlbXtUGrWBjjteAYuFi1KrFqdZ0hshLySixmGs92d3SeTq/xZ6TXaUmtvNerCr0oP
-ZtFvYC22H8v7qCGrs/5XDj/G4YXo1nKLtiR7dObN3qzaizXQfGrXeHPjwWxDeXpZl/+vUJapzxx3Poe5qM6b78/0nTN7NVPFa1tdajQQm/V+
-9JxGe5619Igad9EX6sxlUI5ge9bEJQA4l0Feas2SjG0VU9CT/XypoQP9f3pZBTRC2wU0bvGlgLHWpxhFpKusa6DDbVlpzshcUwsHijvPltg8
-ULUFaugRaNSsMr1lSVZv62kznP9gN/gWZY3urFSf/DAX1idmZo1hetMBG05nPattQrzilu4LT8IX8fkXtR5P6T5Mb4oW2w+gxmACnuLh+DQx
-32XJx8MbT08iou1JmLGzVLPqwLlL1VVTui8Zjl4wrHevUsHp2erCZLcXzjjgiHu9s6gAxnLDL6QXZhdotwSzeraB1l50PHnKr7pYttlTrOVf
-zHq6ZS+majmNAMe157PilrdlLB3ACAOg+uKRQxrTUcxlRzzxXVCiOa6C3jpvVQLsRtOS1fRkseWFzJRaLxSdKgW1Pi1z+0wmHMMwEuAi2OL+
-6MkvgUflcTkN8SlZKNd4g3dJGjzyl+2rgNSxdYlJ3eX5dehN3M2dfvXOi8VeSM2zLy0zu+A84pIPjVkjGzNhT7A0nh/srEkzziaZNchgFXpd
-zIOhrHRXvFUf3wbmDFN7Vm78OV322VPpzyW5wZpoK3hs/3xcF36wJP4YTKVQVHVq8lyF5mjZjlQYnVnjdR95VLEvrr60nnLj80mJRXCyr7cD
-pnbnWIb2VIJt/+rGvd6arOVHhmzJJ3ZAHOq6E86c35e6qgaqt+68mKj1tF1oyKk/2lpZmApnnSbPyu0H7282WVpzIMuHeQoUTBmW9KCFzkiZ
-PZ6/Gwk9k7pkK8BaSAFKQ+vzoTsvqRMFXVfe5yyDGTDnL03SWGBDmbfaHVehA8/p9qXwjMe1djOgXqSmJyVc8GdBXTek2KGvxxh3ZnFafiEe
-ldN6wOzWUH2q3lSUl9x3JCMPA7ye8Nrcw5CpOW1FjiVvPI2xccfKtaBKdKWctdZA2+JUw1nnYa1Jn3hWh/F65+LWbUkZPRlpmOMkty2rOp0f
-R9k4Bs9lR80ZzpNbMXw+PGuu9yDnn+kyLOvatBKaq/R5x5or+dH/bt+SjITjRfHZuclLbUnOTMPKsA8q/2Ca6Fu3xJcFFf+wwgTP7d2rKQTH
-jnak35gEcekVJ3LdSxL2HobTSXjC4XhpI2yoO+pr1nnSVqWBdeUpSLVfONYNBZb0npoDcCiuYs/Bgvgs6RlcbyH410D8kRR3hisPVBXp4Pec
-9ekTKzC7O51R7T0E7uqGI5A+Y2hFx5+S6FVn9CUawYQ7Lc6qSi+wftD8/P7TOa3Ce8zjD7dWZBSbElamujTl590GW64VclaaN7l+3rtp9Nb2
-jRkt/Os9mMZ29mX5bZhRNpoulML27QkVJWVg1pwGQ+UyARf8X62Ny/LAuSR4pmjWvLXvcVxJURHoD6SWno6PO1XZVdLszigs0zuWdiTmpllO
-6jC/MnvA25jausEfB+VHs8pTgqfNRcu2+S9kQfpOqFsJx8Jh8G2qhr5ME+pNlvpcGgwVl5RCVT3oqxyLtHv2wJiVH1LOi29MD19cuSRZYwaD
-0597/MLRvRgFxhdk5cDyvLoC9/4uewI0HDmfBxOeh5hbp2t/A7AhublGB6btxiUpcS3dtasajnXmwRlYjkcsvNkNi3sWjbZXd59NaltvL8tr
-6i7BrY72wgqwHauAtsl10JW58VQSJJYZM7ZDO3iqzuQUFPdihpHSXuRH65qkdm/ep4ETXjC3w7nKU3mLPLrMxqX7evPhOYD1uf70RUHH8eyO
-LgzjDrna7fAhlHSF0Px1JhsqzLDqBStUXkAL1KazFtst6VBrBnvJkcLi5nxzfpfH7l1pG8rW5mmqdx5K63NpE5pOr8z4J5RVLmQtrYHkfXr0
-UKm5WRtMRSW9Va3JcGHRsfOwaGdRUlbRsn3dy6rAsXJXbUbd4z5druhbnupNX5WpPWGxwiPQJsa94Elqd8JJjE3xvBrB6CjO9SzqrYLs/cgF
-Z+I+l/kUpuFOsD3u+Or5OvC7Emp6dmblnErG3PeZvFSj7hzEXTzSmvnckUKwezGZNvs1KObJnYWVcKy1BK1//b7cnN6MXDQWOwyQ2AnupUtO
-NoEuP6erE8zOGjTPu2o2JJgzsuc6Yf/J6lMZJtSYI4szMtHtZqYdb0lZtOa5hsR878kkSNbtvtdV5nClwBpILYOWWtu50Q0NqOzxGC3tSKst
-SgRDXif4c6wec3qWEfSreuyQWXkBMKXuA3PyOaf2fFEW1K7oLkn0O2HHsgprFqxZ310OmxZvhRytc12PEZZlOjN/Fw9J5RmewuquwjS02R2d
-hxO7egBsroLDhSW1oKvBHCo9Ix31pCilWdVIRRp6KN9vXOIpOg7NtuaSju7WcvBWGDdDWQP0JIP+RNFaH1rY1gZ4AJnWPWeKtqcYg7ALPUNK
-PDqmAlAdgPzKCihaVABnu8jHWvN9GIGD9Yi3G3Ylr0WJbzsBSWfA3w65aP0SoNq0YXF82fI9raefPd/atKoCko75j6ENrFyrRxZqZ5JLHeX5
-SRjZmk6XnkqrXV4A5Y1ZmSmN6ZndtrTeb6z3159b/D+r3q+Cf3v92+vfXt/20vBLza/oT03UlSbq3vzY/D21MqKJWT+/Rr1gliYKiiZqB82C
-vRfutnCW5lvw1cRgpImhLRpPzbfAWoiFesGu37aP5mv3NV+jXf01nsfS+/U138apWEoWSmohXZoYOai/RqfmW7ij+UbcNF+j9v9dLl9fq/6G
-nb5Ncgvp/rZV6m+QztfxVn8jn9TfwGk1pspafmuVKz3+1PMIXRnku9J3vXw1v0rLY9FQ5lcZZHiRlyFqpiEG9sJV+qhdYqFFfkaw1MeMaaN2
-0cbgZ5BxiN15HmIEZmStPoYifcw+WgWKNgaWQeFfNGUR2qLxiczWR82bvzfPe61C1zzehm/go1ahXB9D0bzcIhzQKhLWR/E+llPab9EK7bdS
-r19wNY9NLLRoPn7TjK+P6KP2jqXY8A26qI2iXhulFQs5Go1PtLZrY7hHd4zgwLcVX0bl5eBX9Ihdfjt4pkMZpWvpZ+RtlCE65Pnzc+28T/RY
-5NO64LtDfkWPWJWZkWtHFKR5zCO7xOJi/No844J51gVj9gU8sMfs6liw6pteC6n6JpzsMu+lvey8a4TDjhgYjqi1RoW383hYZVh2hVNW+btE
-izFKDo4Yac7Dm5fPPB9j5eVQYMbSalcwc8Tw17GAY46YNQ4Z61hK7DH02qNkYI2COQ/bKHPPGsUvu/zdHrXSHkNDtL4YFR7Ncy9Chw+zWj++
-0/Cdgt/8/HbyKF1FvqfwFY2m8F0nf5NeKVFvH0Py8xqfDGd+dH6tT77rk+/75R2j4UrYRL5LWEbmz8/yy5D9yowIjBT52q9gkha1MnLPL9Mn
-fUuJwtKv3JXwj3Bmfn1KzKdPoWN+7TwGfnlVmsKT6HGJw84oji3EIcKLWI5Ioyn4SovigpO/zX+PyC5NkU6awqN5HNJkjvmj5OqT4TgV/Oex
-98Vg5YySaexPv4KVP4r+tAV65Jc5Gc1jSaskynwKNT6Zvmhc06IwjpWwL+bar+Dkk9f4ojBJk++kKPPSoRzfDfiuxne6fJ0OjcpII19H36FX
-Nb7K+VsD1OPPenlWo/xO5/WNMvRq3idyr1yB0ijfmd+xXp5VLo+myyvrFQjpMTPKozCPfJP2KGdY5TLW0irCtVretzEK11gsIhhG3g0Mo1HZ
-R4IvQShnPtQz3GqFovlXtQyjMYan6VHUSXQ1yhwul/euZsjpCsXlUfxMl+9F8Ktm7szzPRZ6o8IBSYLlCs3lymijcj2/Q3kMzeXyWKMy3hiz
-R7X8LlfojmBVrmhNNP8k6dfLnJ3nVgSzRkVi0fcaZU6VL+AwjdXzfg1RmlrNlEl3GqPwaIySRPnXZBCtv+nQD53QBsv41YdX0nW/PBJ5dcp3
-+mPud8qf/bx2Gd7rVFa0wWW+I83pV0alWW3KWB9+9kM3/4zAbmPYnTjahu9uGaoEvY3XdcvrO3GXCKw2ZbdlMVhK8Lu/gSoJjvS6HAVV2l2C
-GOFNBG4Ei04Fg24ZSrc857Iyv02GGYtNmwJlHu8I95ct4H6nvOeyqHnd8lVnzGxptSTBbnmXfnntZR6TVl1WuNmv0HhZprgtBvP+KIz7ZRr7
-Y/Dslq+6YzRFkuRlBf95SBH5z1MY2auT95iH3imP9/H7cpRUJel3ylxsU3C5zDP7FG5LvL/Md/qjtHLZAg3pVHCKQOmPwqsNAvwK43sA34P8
-OQCCr4X8bQCG8UpEvedXBXj2gDI2gKMC1xKkoDIW4FEJ/jBDC/Aq+reSgZjXAM+IzBpUxoWMW2SO9JbmDMh3AwrGAYQ7wN+lvYIKnhEIQfl6
-IIquoAwlMiZk6APyN2l8WP4MRPFjgOmY50xkv0G+CiorhuWfgwp8Ib8CMieGZQzDeBVUKA4osonlykAUxZH9hTxbRHF0MOpaujsYw3WifVjh
-2qAsWxGzv1ggfYnOQYWLA4rmSHQG5dFheecBpmdwATwajYU5qHwSV8MK5gMydgOKPgiZkwNRmC2kcEDRtQFFgyR+BRXYNHtY1mIRpV+EGaiG
-VQEVqAblgq9QDfB1QP4G+J2uQvJVgEcDqiD+DONnZF4I74YQFihwBM+j10DUrIACLQKZRoLyzADvSHeEDAN4p0AUbhI8acYwYx6UcQowNMH3
-wzIkkD8DvFtY3kuia4BXSjPCTM8gj4fkmRJuAwo+0SMBGTtQKAnI8wIMRfCYUPYXPGNYnjcYNTrPr4CyV/TaQYU2IdMJTMU8/4KKvAJRsgOZ
-HwPK6LwkIjsOMj8DMZQEoiBE9hMxECPUB2JaBQMKp6NXS/oVUO5BDFcCMg2RdSJK7vP0haM0UKJByBo7rEg/zDNDMmcCMbKSYA3L0pU0RMTo
-3tdpj3AqoAF1QCM0Yc2AUiQWPAYa+hT4c0AzrBSNAzwroJHmBfAlrRM8G9SRbxKk+XkL2yyBhU0OtYisi26jROYp5epBaUfaR94lsi4g4ybd
-U9YuvJbXBjUDCxoD89BoNMwYC7lcznM1Qfw+qBFR9BFlgscJojRPGoktrUv4DUThIJQCvYjsIs2TeB01T+LssFK4JyoDPDIoy0gZl6mU+cCf
-gwr/hjWRGULBK6Qhfoa/1voQMu0S9wcVqQRipCvRPMgaIn0f0LCsZayFzOtA5EpDsAYj2hLVsBiOUK28pDUhGQd6hzXfJMuFWjQg835Q0YWA
-JgZfRaMk2EIjzQ0zvvJcjSI1DWiFQXDBlz6DBtAPGL6hqLygUB6IlKa1A4awcq2Ut/WRtgfNC8Q2I+RSfMAQ2Zd2Bn3UtfKTZtOVMCglewWD
-AXmXsCGmraCNKvIrxWzEwBCQsQ/Jn8IQ1eTgNUK+MxjBizEUEY4gBkGDgpk2wrF57ogYfsn39EGlySHxLECY4B7RMyPYBKKK/mFar8AMGKJx
-DsbsJd0LkRxkvANyi0AYBqOpY2nR/mJeQrhPQGk6EC8HZOwW8FWWOOEUish0XhpamUv6BbLgq2EF16Bh0BAjm4hkZTqUPRRspVmMi0Sffr4l
-IqJbKvoIt4QCYxjlFTbI+qmNwk7aVT9/TZDDUbpIkAYlWAalFMyfwgHGAUfUmH2+sCwcQm4JCIfS0IgtI9tjytXG2BK/oFl2Edu0kAv3QR4b
-dMh7WYUjqmgtvwcd8sxIsT8CXRrD+QGEjW/cI8g/heNrLQn7fHNgwCFT7IiiAO/hPsbYlcQRGonsg9fWYXlFQNlFhmRX8OdyP1EWdijtCWl+
-BIo8R+Yn3qPvIW4phR3RbZrAfHPJLvEq6Jgv00uQwhEe0mxHWOGzwkvcMewIO+bbAIL2kmAr7YUBR2C+LWWVeDgY07AKOSLaEJT4Mt88sw84
-orjMV0F5B5lqhDXomG8zyDwgbs43YhSMByL8MMo4OXAE9xAOZZ5VOKL0MErKw45h5vyAg7mPdA07pPnynnaiI7BQF6ObJhLFKUoBP7qQHN3U
-iLy4SD3oj2kwxBSYQ34RKaT7II2uA/5hqbmQElbK2sPzbQGfvF9sWV/aKW3YP39vANeI+bZASlAqX/NM4Z/HVvgX0MFl+gDODvoHlNZABFJk
-tlDK6kIp8iv4clFc2Zv3EH5lnm/YH1VYd+IeUTCiWgaRfXzRnzGtA3n/YXnfsH9+hvAHpBYE8SFNwTRFSFzx0b4hnh/wR7UE8E6I14Xn2x3O
-KE7LHGJq5PZXyB8ZC0c1q0jmgUg7h7kwwByQZgf90bKUqU9hqCnyXYVv4BwkDXIubJYM+4lGsbC1FdEFxGeQMGL+KrjP6+18wyNNxLSowv4Y
-OM4oSShzggh5mOmd1zC+SmO9kEq99XLJWilfD0jl6oaownK5UkIuD8iNBfxMF3gtGpW19fxZP1/OFnI5meaF5DJ0qJHgy3fKo2cQ/OHoQn61
-UuyXy/60Z5DWyyNCKnFXBxqjitlKa2SYWydBGWKY8RWNUaV/uR1AFIQbY1oX5crO8myGomAbdYWrQ1FleRGBGKGoXOavsk6+V61AqY7Cqlwe
-K1c4GgWVMa6O3pv4EWpU1pdHrawO8Wi4MQpCZKW8V1ha2TCPeyC26RGRscKXUOP83eA8rOqBCNXc1IjsgjNIMgt4KLWhFmgOU6dgJ9NA+BE+
-Es+iMFHaTKQLfLcx8j0oaVq6tC6K7vKIBEWjrNnpse2qgIQN0xOQ4EUXjL+pSMzj4f6QPDLYLxfOpaL7MhEpxXdHlfrbuGgtr8YZfVHQl8Vc
-dy7YqU+G3UlwRb9SxI40TpYFeVz0y7vMQ7wc6JebBZflgrrSIhALGh+CKOge6I/BJDIPcRX9Mevb5BXRHGpTSv9tC2i7rBT055ssnVGw2iTa
-GPevNWSIMpm6ZTIH+uTrGCmJ/vnGCNLdKfqVdkPnN3A5lnIZWgSmtDbYPzzP2WVKuyt6ZZu8KgI7qnUQWTUQWdEnz+8UMc0HefVlEd0U61ba
-ayw7xpFefQNRa6P2nW8IyfQOxDY4CEK33JqKbbh0Kq0tuf3C9EbgRbSpkzWjW6L5m5+vb///9nz9kvLy4vRFlf9/nq//GSSqnldlqf5E5VLt
-VY1CkeoHqi5VnuqvVc+pPlF1qHaLuyIX/qMYFDaohL8REwKgA9lYCFUwgd86xPt4/2d4NSBcUAczYlJ8Jj7A9yMRDxfgJfE7dJMz4p6gVK4W
-/r0Ii/OYiBXDtPgXoYcT4n+IbBgVH4scvN8FLvhQ/I2ww8c4rxnGxQ/Ef0E4AwjNBneFBTSwCr7Ce4dBDf+KCdxvxCvi3zGkCZEHv8ORDSDE
-fxZqNFB7cfYV8TNhhDHx94iXHZnvwrFPxP8qvhRmFMKI+In4pfitGBcp8KWogF/g6H/D97hYAn9EelrhFVz/hXiIcJNgCehgFr/p4LEYEftw
-n2nxDkIaRHxMcE/MiFrE4p+FB/5eHIF4WINBQhzsBDM8FUOiECYRz2m8+s+iFHdIgF+Lm+I/CIHriT958E/i14J+YyMew+4G5NkWTE/fEsnw
-W5xjhX8Un+KaMfz+kXgqimBOrAML3qfRz8RfI5Uq+EA8wd234lonDCNH7yEN98TP8e4wcrAIEpGqe2IMOb4OHuFVPPyt+ARxuo9JwV0xhTjY
-ENegSIJs5LMaHoq/En9ADRhEmjVQinuOij+KTORCCPmwCnf8GXL6A4Rggf8N+ftH8SxyhfCzIoR/FHHwrshCOP+IPCaMfLiiEN3GDK66i3f/
-Vvx3cRudiZv/LE8m7vFEPBYlqA82XPUJ6sY9lE0J7jctPkQu/DNyOAE159cowQeIOcBfIbYJ8H8iTbOoh27E8J9QGnbE4o9iLRQgfukorXzk
-6d8x57NxJ/ojQ0M4T4OS+Q8iEal0wC+Rf3eRUiNiEcSx1Xjvl+JXqAu/Qt16In6PEp5BXXAjNCpaLMeQcRD1IhnnPUJIf0QMn6CmB3HFEtbA
-kFDh533xH5HyQTwfLshFuqyoE6moh0PIbQNq+d+KOTwtLtTcGaTDjDtNIxQdeHFGFfKjHs/KV0h7GGX1f+MOOoSRhJjWYJr2Ie7wdyIDZz1F
-zoYE4f8rPC8uWMqcNKBe3MfdzYizBbFfDL9H6E54wKOTCLMQd/otjiXiTy3y2wJFLNsphPER0v1H5PgY4pyEUgshbx7g3tNIsw5lTuX3X4j/
-C3e24DkaRFl8KFIRq1E8af+EejCL9DxE7YlHnU1ACAKxN+K6XNSxaeSHBVcDYvVr5D5pnECJ/gH14guUkxYDh3GcM46a5MIzmw7/FfV3VHgR
-649FPZ4cH2rTA/GfUCIa1JxsnD0nvsL58YjbQ5TSR4iRHUet+P4ItSkeKhDfL5AnagzaJwVJNBHexNM7hlin4MhTQfx8gKtyELYdoWhQbv9F
-0B+t+hyln4uSG2P+3UPYBEWFHAuh5biPmjiHUH6HGjqEGvYI+Uvlpi9w9ynk+jjufx/fLrQxX4j/A3fJRlgktcdoCcJI7VNBdzSIJWlvHkph
-GiF8itr/BPWX9nyIsEbxjhohWvD9KcrIj/j9nuWQhYn7PYRmwD1/jRr4JWpTHIZhKlzjQR4/Rq5rkUbSVfq91Qc487+jDQvi+dMhdQZcbUI+
-FuDcpygLNXJAg/KcQw0vBPppwzuFqJUjiCn9iuXvkAP38VT/Emm+h1wpQXr+HiEacZ8s3GmILXYqnqF4/DbDHPhM0J8AmxTEx88Ql69Q8v+M
-MnPhvCEcGRP050jGkGI14hlC3KZRk5bgtzmRhvrxO5wBsBhx0KLeq1DGKiDtDCIGBvCgT7Hhuk8QQx0mgEGk6BOc+Us8/bOoO4BWyIyzkpEr
-XyE+/yoWIeQc1OsJXJ+MY79HGYSRZh/uMIZYfoirxxDnT1kr0/EcqRHuHFI8gfTNImVkmT0ovf+K+Olxx3HUwRGkiuyXB2XyKVowLdLmQd85
-huN5yKXPBNmXB7jLHO5oxH1/jbtp8BQ9RM5bEZ85PjMWPK2ziDH5m2QwokSeIGVu+BdB/w2qCOc5gPCeRtoeIfcMyNlEXJeL9IVx/KH4HFcW
-47o5tIXxaAP+iCf6HxF3P9qGz/ksJaIcLXg2J/CEzuCdXJQSnV8H4mxFOX6BGjeDUrAh3E+REhNaQwOQv0rh3z36HDV9DrE2IbX3kPbPmc/k
-YwtQR/+A+3+FUvhntFFaluw4jjxFqdlw/D7Slsx0TiCdXqRpCrn/Kb4deA5mUSsGBfHCjXwdRW5NoHUzoXx/j7Tew3HSimzEXY+UfomaaELc
-/cgVK37qgLR2GkfVSPdvkbvFuNKKdvshWg0zYvd7xNOLVsUP5P1ciN0TPMEhxESFVFnxWwg14APkC3EeEGsvQvoSOTSFcjCjTfgE/eAc+tUE
-1IJ4tFBkxb5Czvwr2wIV2vYg6mIhzpzE++QbRxCjNKTsY9xxArVbjXr/W5Q9QfbSf+Jl3qcjpU4+//dxh3iEMyLIZ8whXED9mGEOf4ljU2jt
-E5B+4qsZIVFZcQK5M4u2wYgQTECw4lAbzQjLgzjN4G6foxwFUjmEdybZfpDmxgHZn7uIxzj6o0KUF1nfUcSxDDF+hBwla6piicXh/BmU1Meo
-F3q8+1iQ9TXitQYoygoi7n5cT9LS48gjQaf5M+SdFU+AA4jHT1CG5CE/Q8ikbQU4SjbOi6v/wJjFoW5OcWRG58rBHnZKkF1Kkjn6W5xj5J2e
-opZ8jGPkKz9H+rV4VsdwVyeuDQov4/sUuU4nIwO5oEI9tmO0MItyMCMOQtDfRZjmSEiP41rUk2nk2AOEYMD5IbZJQzimw33GEYcEbid8htpa
-hNgY0YPMoZz0iBVFqSOorxrk+SO0XmRlk9n7Udyow30esVe7hzHpE/QkiUjDkDCy/rvwPYTn1IIyi0Mpz+Jed9nDxbOuhRCnFMREi7Igu/kp
-wnbgGtqdLPhd5MM06oQFdZas4CDyco6hOZEzknfz8X9PUyEFKrxPEExAe40ij0bY28+hxxziTzf6qSe40yTudZ/PHK2M+K5U5CbFEfeRDrKq
-OqQsAS3BE5yXBOSNKBYGvJpDKrKArPIDpGYWV42LMfYQ6biebMA4yuxjvEc4UhmaTmkK6mQmUmdjn06xAcU0DjwLoxzDDuJ5C6LUZ8Qj9p2D
-bGvvIl7TDFHgGj/yKg6hajmOM+OsL5FTeuT+l7jGgBBVvLcR8aYYaxZXeZEOiob1yMVPUeZWXO9AfTLgvvcFncQZvCuQl0OIE8VjsxwjpiCE
-aZStASiqoH96/C9sHSdxpxTm1T3Ulyn2hnbE8RMc+RwtwmNcFcZ1aTgnATLQCgVx/X3EygJ0EoYFNbMI7hzzN4zUjQnKRSgymcWdhCC/PoTy
-I39E2kre0cB/cPMe8tCIkf8M662ao3oT7u7CexOIzR/Z4tpx/CnCtCEdn+HMDMQ9F3d5jPCm8JQ4kHchlMldzmF8bF0/ROrJmpBc7iLOhC3h
-NCssHD98hNiSxj3F1eSl7MhXiuzmRByfPC2uS2QchgRRPo20DONa0mLyBASFnjSnnJJ4T9ZIx/YuEen7kvXGhd+n0KZrEbYFpZSOK0njyE66
-cSblkRSTpKG+U4RJXsiJ92bQ199FeB+xBC1sU5JYF+PQ0rgRMweeXAtCVQHFFiRxyj5JZ6eRKyaUqBZjqEnc2cUSpBjtsaC/VjPB+h2P3PgK
-OTbNHNQhROL6A5xDGhZCip5yTkEnlvR9BiVCcfAU26lBlAHx85EgaHE4Z4yteiJiq0Ha4zirvI/QbBiZkpVzAumjj6E+EOS13AglE6n+irXL
-gjCGBZ17ikppdzoFH+FMyg6GcBXZJ4pqKcub4yjwM+bVNGeEerRCEl8/ZzsgScmKZ1QLRG8c2m4dZ+Af4qoR/DRxzKcF0hYPx5QGnDnKsfFT
-5BTZ948QYy1rIkntgSAv6EK49xlTgCDrzhDLUsXRqw+p83AcSVH4Z4KsOMAI89yCnKEYmLKJYfY7H7PVo8gyyJGajf+VM2WfFFGYkZ+TSK0W
-KGpw4L7p7PdMSG0Y400TkO0ZERQvUxRiQ1y9HCklsSZYMQrQoMSlOPQJargWT4RkXS1Iz1eMqQaIny6OiqX4z8F2cBThf4k2PQHxMXG+QRpA
-f6uL7MQEQvsC3zOMzxTCV/MJ16MNM7IEv2IbpOZYzc7RHLCOk1eew6iS/mvkE5yfiFgRzp+yH6JaRBDx8eIu5Ikz8dSE0BpSVHsXx5PxG9E8
-xzEe7TqGOpKL0vsAcaUIZBixS+W4yIkYkj8JohQES91Df/aJ42D6Q6BBlALVAnys75O4RxzOIc8TZH/1CDGxszzG+YSTzEw84wFiTzHAIjx9
-Gtlu3OfIeFq2oMB5Fnk5HeISRB80hrTSDnTCnXg3LMi6k70kCU8zdMA7Ep/0nEtRlKLGEfLVapR2SJC9TcY7dJK0KFsTakSQd6GImvg/g9IP
-4TXF+S7k9H3Uu0FBv0v5GFc9xn1dYOMIygfkF0aFkWMYyv0n2D4SZ2wcHX3GkZOHresY+zMjWDiic3K8RnZFin6n2W+RjltQcgL9KZ0kF3ss
-wVHrsCBaJZpn2Q99wLtRLGlBjg4h38ycTZL9pZh+hDM8iscfC/rfnhP43YFYhvAOoE2c48jLjZQN4kof7kHfSQouXG0CgvY55+9kU3Lwuwoo
-evmYLbWR81pAyVFVRCAPibsjCCOZYyaqpEzidZDxUqHcNQjbhDO17OGp6qUHqj2RBaG1FKc+wvXUop5Bqn6PHNOhhviQboqVpCj3CUcDYbQP
-VsRoVtB3L34PsrZN4DfyA5QN6eA+85ekQd5FizGlESU+yppGefMUnqqQIPtrxtEp/DnM8fcsSoPyYAtiNoXzSIfIFw0jrCH2ySO4SnCWMYE4
-Tok5tvAPkA7yjLO4guL+CUG1Og1nh0FBGWci6uM07j6B2D8UVHWR/NYox3F0tr0oGbLyBrZiVHeKQ+qGOF4gWzLLa2g1+fp4IC5QZn6PIxoX
-XlP1TstVDYqPiNOPBJ2Ix6wfk7iTDjUtkXVHh9ryGe4zJSiKnEX79BRnTXDMRTWAZJhlLo3wWuA404JytfIIxTl0yp9wNUYPkv8hC6HnaGeC
-83cHa/p9oebTThU4qiPp8C5FZMOCbA5piw3vP0DLRfIfwdlfsvRIVynnSMC7wxyDh3A22TI6qzaU0CO8TmcrEeY46XOET7mKCUgXJvHlYQnF
-A1kK0lzK+E0g0TCD1AeRY2a2upR3J3DMY8J5Nj5pWpafGmeOsi9VA9WjHzNXHVw3GEJqSPcNQLGDm7P8rzgT84GDJUK4S6eSYgqKFkPIkTG2
-A1R5m0J+O5hfpInTHFdpMR8jT061y2H2K2QHPFzpijzUMc0Wlc7XU668kN1Ws6QpTvfJ9mEK+TUhwlztmhb0t2/jkDd/EFRJIm/g4pE55sEI
-299p4eC1Xq42E15fcp5AcZoBoZCk5jjzpAzFxHF8WIzwKdPhCTAByYKqjXFcD/YyjQagc2fiqO4Ljps1vJqsFNVexxkiebsJtrtUtdLjSsrK
-EoAiWYocrGiBgK0cxf5DrFeUh1F1wAPDXEGj2F+KrChHncXvbtx5SEj/O/kBjlIeehd5kYH7UmUZWHZ0CoHxoXgpDn9SHPQUcR1n6RG/P8f5
-nwiqZQ9xXKBH2zDNecEMZ3FxQHuSVjxAOBM4RmeXuBji2OAhd0/IA3rY4lNEHWSLSI/T3Uc+zbLmP8FZZFtHOI+14ecQP+CWyFVyyjtIIlJm
-a2YfPIr7eTmbVPF6wRo7wtQTFXPIW+oBUCxupD/lLajeRX6RuDvJ8bOL64oUxZF3p+rQBHuikBjnTxefTYJlArKeKo5XKK8nPz7DeZcZ96M5
-JMnPOEZR4dgke79Z8TnHGZPsn75g76ZGTQghvkG2X3o8CU84Ng0hBMoi1BwrDslVVoqfxjh20rM++jhnoyoh8cHClE5xdEd1xTnEaoSzbPI6
-Y6yhBpQNRTSPmbsq1JPHjNsIr6eagp49oAfXB9n+z3F1izCbERb2Ng84H6WqyATHjyPCyn7LAVSvAK7kPuRugo218IkIyVU8siMu9HQG5h/5
-pqecA41zB2hITHJOQzbdjlC8nDFa5ZjYwpomnW4d+0Gyewk45wFX3OYEaQzlF8S7KfYsFP26YYrhjXB9hzobRhhnqzbK9Q0662McSQDXCtQo
-IYkflDWFkX+kJWRF73OlcBxn0PlOYtunQQ6q0QNRnJiKq+xcKSIbf581zYaUziEMiiSH8TwYWZc13GnT89nQIK/sbLNnuCr3mLOwh4L+5iJV
-u4zg4giGYjYN0CkjaSRxd2acq0wzHG+Q/hKHrCBJ5wHjTj59jivxQa75TLGNpNyMKl8znPHrEEeCMsenVsscdrF3J8mSD6doY5IzEQfnfF+y
-FyQrTF0+M9cg6aS6cTTMnuUhSs/L8qZ63jjHFpTvEIbUN3Gy7Z1BrHzcbwwhzbNypdwIT7gi7kT+hLi+lMB5+QxbFso+dWzrnagDKo5NjJyp
-6DirnWLOPmE/MY7wpzn/JN9n4tNgAIka4pKFdZRO+DDH0kakwoZ4C66zUI8lxDEvxaVEr5n9rp6rWJT/TnCcOYs/6VRrWQsNXC+ibCPMMWg8
-d47UnJ3e4xr3E85JTJwRUs7h5doh1f7Il1F1gOibZDulZmizXE324yzKkfWIuZctPXFby3S6wcB1VgNzZ4izhjn2hVRFcbDWWdk/u7nS6+Sa
-ImnmGMfxo4IqqnM4TtECWbg58Zg1lOqes5zhkLbdQyiznP1QnZDON+kQeQ8X2ynqT2qB9DudPVxQlpUOqKIVZtk4WS/c3HkLcbWD4oxhIRhz
-C8MnfbdzXE1Z5zRHWOMcV5Dt89CfyuVYjnw2afwU0khxOGUnpL2UV4eZa3GsJcNcKVBBEsdQFPuR1o1w5Eh2fFZItRDKhkdZLl6OzUnHqAIa
-Zn0a5TyIMiaq7Zs4VnCyVpEvnuYozMP02nCEzvUc+07qTFLkGuIaSZA1iWT5hLMFHVsYK1s+LZ9EF+LnAKpAkZ2gCEHPp/C+IJ662ffEsceh
-SIws72OOyAGhkuUZ47jmMXtKA+u0nusUdqBKLGWCTs4s6ETS/yNQMdfIEk2xBjg4/rNwNGLluGWEn3MgXQ0LHZ8riplHuB5vwTsUnUyjTdRy
-fdiE+4xzjKvm+FrNMepXrIuUqevZktG3JKaFcusHrB9T3B0182kin0q4SXb4KVtRKbMiP0MQRvnkPeU8a4qf4ZjjSmGQ5xOPtEDV3TGOPOO5
-njksZrh2o2drCawneqRvRLjZ9hllaVAVY4Ir11KPh/KxUa7haIHiH6larWaNpRVk812sLY+4wvUlV2D1eAVs/SnTpfh1nPtwaq6eUJVjREid
-g3scr1AsHEYMw6ilpH1ePgMU2xIGlJlaOTog7CiSonqQGWl8gqs93MugnEDHeZSeo0DSEqluRTXiWeYOeeph5hRJkTynYMmPcj+e+kAGxp1k
-SxwCrjboOU+b5H456XBYkN2niJ7yEfp8wrlWiL14kGtTOv6lnUd8Sie5okY9CINSraX4jLqws6wXVs5xyWpRxcyH/BTILyPbOYo0qG/h4prh
-MP8SUJAznSHOXp4IisTpXBu5vxDmKFqwb3gqKJ6Z4kr5LEcnHpbYKFfjzFzFpVyWLIGeT6SDq4U2OaN7whYkHtc8Zbs0wx5Rx90YLVtviq6G
-ObqjCIv4SP0QO1dtTVwFesK2iXJzM9cVwuwJH3C9m+p0BCmBtZ1OoxAuxlDF/mqa9TzMVWQ6/RSLU136KfNXcA16jq2Qi73hY66kk2eg5yOo
-fkLVVcpdpK6Jlj1LkLEhb/+Iq91UQaCYmrr9E2wHprgKSDqdA27WpUmusFItVQfEQ9LAEf75iHONMOvFNMdXJFfBT2iM8JM0jxhPJ2ujjnHX
-sS0cZQsQxzXJp4LwUXPVbY6lZIJhrnKZ2EuY+AkQIUKcudBpf8K8tqB2k18jWVBMkcC1HvLWZCX0zIcprt0aWT6kE1auPqo4dhhm/ZzmHHOO
-690kTaoEWDmnoH4Q1URcLAU1Wwg9Z1NkM0infCyZWfYOWq7imHGnp2wVKBZPYN0jWd5j20Y8cLMFGeUomzCkrsgDtg2zXBvQ8Gmb5N6SjmsP
-RDmdyRGuOj2Uz36YnysKcodMzRVd6tJQLZryqDmu6Ia5EjPNHnWELecM96cfcW5DHp8sLFVYHrNtm+DIV8d1GDrHgru3Ku66kh4K7lGp2C/R
-evKPYbZVlOlTZ4mq6tQDDXGnf5zrHlrOgP/AUSHBn+L6CVk2ijtGWGcpXtJzPjHJPZlRrg2G+VxQTWRISM9xWJnLkxwh09MO9MyBkavRpJMT
-nL+RPX3Kz5JQHkGWQepp2fgsqjh6D7JdoE7qONtOE5+QCZYVPcFAMWA8V3Ofso5Tzj/Fvdg4tvwGzqSoRnSXYxM6w1TvJ6mMcM2M4h+yUhPi
-IWfJU5y7BBnHp1zPphzYzdk86fIU9zZCHBtPcTeIKtRjbANMXPGNZ4trY+s8wv6PdH2Kc8NJ7lxLvTCy2kGOlSfZdlN0q+WMQzoV1CXQgJal
-Tv7KyFwdY+1ycs1RzVEwWTmKRhyI46yY4YjeyDHMDJ8jiiOp+0AelaK8eD6H48zHp5w1q7i6OMG+gepQTo45ngjJF7r4aRwja4gFrFxLVrF9
-1bHFfiyk6v0U9xtG2f/OsjRcfFZsXOca5ZqvFBlTzUOK7AxAebaROUP/cUzPMYlKzgPopNs4UiUfEc/WiyLqGa6fqMDOfk7FvZs5tkaU60l5
-ro6rAXG8t5Tlm5i7Uv5BcRFFqBqguJ+efaPInapyY5xxOrlaMsoxnYVtg4O7ImSbKB+e4xrUY7ZDFBOZkYYEfrLkAe9GPeNp7s1QJjrHEdkk
-R2PTzPl4rplShXKa33SGklAb6JxPcEZkAapyEn1hzp5nhJ1hjrC0whwBWXiUsplJPuMP+DRpQYotafcQ520hzjKopk55JI1Q5VYFlMfRkytB
-9rsGzo9nOPaQahfkI2Y57tYx59RAOSbVeZ6yV5tmvzbCfRM7ayX5pynWPAP3h1Sc4Zg4qlKBpI169orU4aSog7ryM2wxKKomb+/hSqWdZUj9
-NzVbAOp36tnSzXAuomaJfMJxMv8rMeR+PMuVooVEropRxCvlEVQrt/GTDjruxpm40zPBvtjCp+cpd5M1/OyBiqNjsuhqtCMhxnaG80U6p+Nc
-tyG7O801KzNbvCmuUIfkytgYzxljnSYtHOZTG8dP89rY+1LFniqDOo5AyHoH2eo95Kw/8iSGir2DdFolK6LmpyFmOeoZ5idt6KkD+rW5cbZ/
-o5zXm7l3SfUoyrEmWCJGubY3xvDJFtATdrNc4yPZDbHHHGErSL7bypHJDGfjVAGb5srfMNcY9CD1QINsbalbQBGcnnMYK2dHDziqGRJSLy/E
-3KFnBaTomiQQEjOsQTr2Mhbm9DjnpMPMt5CQat92WS+mOV+Uok3K2t3cl9Pyc1Szco6mAkkzx7leJ/jZiFnO7uhcOdjOuDnyDPE5pX8aSbZe
-zRVIFT9vOcr9kaCQrNMIW/bHzJtxrhub+HxruXYW5kjaBkamRs9PTEgR+mO5om4FHT9PoWNrTLo6y3KUssZhjjfcbI2kOEeybGQBTYwtxXGU
-M93nOo2W5TrCfQmK/Z5yFKrnCpGTI2IN22Wy7WGuTKq4mhfmp+SkPtK4nJOZ+WySD4lUa6bYjpNfsTCNJvYXTp5Hlhf4KZwxud8wyXHfDJ93
-E8ZYRtYmeq5oiKtbJJFZrh+HuBdgYfhj/Bwu2ZcQd/Ns7J0oa1WDnbN3B8dqFpaimuU/ylWMOc41iQNBxoWiUDvbBum80dO7lFfFc+T2SK6E
-GtlGznFVyco+c4yzJDpHJrZAT2UrQDUXD/tGE+d5FPc65Tp7iK00+eCHHKV4+KlJKdehWJ/iPTVDi+NnC+PZGs7IET1lZ/GcTZKlN7M0NCzf
-Gc6EQmwDdbL9EByBGDkqVHM11cB76+RquINPtIExnWZfCXxyNKyJlFtMcRYxJz/9pYLHHJVp2V/OsX+m6p2F+Up+X3AHVOq2hDiit3GPy8Zd
-khmO2Oa4kjzHPkHwMwYTbOPnmCtkb+jESTGn4JqKk58amuQqfpB9610+b/8P+1zmug==
+c-qvxd3Y7qwJ%szXVf{8jz(s%ur&e7eeola6d?G4br3@kn8C)DFbEHEJb=w?1D0&Su?<eH&FdD%paBi$kN*0f{=V*h{oZ}u?{?q&a;N0p<R*
+?2+p)3DETQ?#r&?#M+Esg4yQ)O)+uywoI;T$6-fOS*Tfg6`UAxXTZQr>0aZxxd9IJZznFCMluUb}Cb^Ip}R@IbMJ-cuJ!Tqg!ckSE%^fQUi*
+R;NP;F+n<4?NfU@-tI^SJ!_3`%7zU7S)uUC^OhRLbm0k{wMWG#35i>j=*R`$X`XcL!9WJlJZY?^1qYHpR<u8qk@lhd2ixBxq?0QmrecKRI_V
+;5gN`8InfFQKoh6_|2ERsm=IJ(7Z8lL5c`l^%xCgV)xW7n^0r%q&yxll{8QStDWeV&jvXeQJUcyN@?WkgD`uQbN*FOu?HjD-!wlJmne-6Ija
+9}BV%<i}{wt!jyUtWPuZ?H|C7K-op+#M({~hC*yOCr(IT>ys2^q8FhLESkWmp|zIzu_k`g=|`MDfFnA%CShQ-F4pv*qDzfp6%=1sCp^eAT}f
+s}Lp8#yPq*tn|i<{@kYN@*o9z9biBa;`xLxTnzIS;rpJP#|hj|0)h^gHCPju@HU$y{-Fs&W}9aLDk?GM!G0fbQV~ImAn5@WQG75loh2Nj)PY
+>CCNtv>w((h^PzRN?WPvn0>tcEAn9QDCpKha+!z0>0mxR?|G^y#?FX$JyE1}}U<mn>qgr!FFsrsV=Lg?kDMsc5z&OtU<h&qkC^(?NV0rVoOO
+VHV0y0Q?3Oi6%<9X!lJRR0k~u}2jbqXN{+rhYOh3;&q<;~Qhvou_crT#acwD)vi3-eUC6Qk4OmRQ47_J$82H9}>-_o%mRHVUl9psO#BCVJ~a
+Wb`AS;G_B60NCK8IN8O<Q#u8rZQM-i)@z;pP)iAS$B^J39|3&k_SL#3hK=j){@|%&&?6`@^Jf7us3Ta67{|;gwNZO36Xz~m}c4jpZwcS;x4?
+EFA98^!hyH*xj=L`3wWpm&i{P$@myI%{~1v+dBXT}_yn#VZ^Tec^Dk`L}v8sywJ?@PIr`%hYzx=TWwe3(8R(}OLAr=+G^xN6+WMT8_+ie{&~
+VOW_W2B#W&w6%xTsVG7x3BS%bL6mX+2<C_=r4I9}l=DUL@=hQ*qn+e2qYSo#^@cd75i#zTOAMMJx|XqXD}hOYVwkLp$m|no11Fq~opGl2RkG
+?$0i`T1eg4w*#pk9-5EgS&ASZG|;2>RWB^$?qag>ynzoMXM7B2Fz7B5JcEtZaZ78{iWg1g_+&pf?HTr7h@UC}P#QrnnIH8(**h!qRhiM5IZa
+(Lu4sc>pliU;X?00Wcx_)tZH(c{+pAvX8hhOyolCVSvrDjk~o@i@W#;>wV6P+FzJPTNpYRYR1n22~0$1a{O$6DXbp=tx<QvSm1p2zMGlk*y-
+(0B$PaMIl5}V9jPQVSFcp3VEr-LESz995w|5e**S5j;r=)NBa$AxUvSb9jZ?L9)ta^#Q&5C+|4z2LX!w0s(w#(Xv7Uw`UNNziYbQ%nI#t)p6
+QT2I91%viWXA!>#nBOG@){n31z~As_RSXWF^wh?8y#ERG~2q?8)_avdWv_pdNtco=~uFRM7_N$%Sdz(G(_qqnWnr{9P)e&R;4nGCVmD%osS3
+?J*{I+g(Am%OS3JgUm=X?Kd_Ybh^{O(AX!wAT@g`ABz|0DPa~iNAm#K;}!&fNQ1e8JD@F(;F*9cd0h`q2iQ5LGp4I0KxlQCnV=>_0i$6!(x0
+Sp)w_jQsXJfmQJ+B+rvzrSPDZ7WQ08)!=)RX2Wib~UfPsdSlY>xkC7-U_PBiW4f^w`#6Hm?pnkZ*Eyj{3G)hA7y-k|<)l2Gf*;?Grrlv5!z<
+u0p8iIj*c6maujs-ApDoUSZMbFK=7F9clmVuY_yF)!n}+2mx4=#?Non3EN(yitB%i)Rre4_}D_*`^4ICQ+9}f2)$(1mhNKESHBRFKUmIb2Zb
+Azaerp6`+ZMRyqi^GN%gKW}sN=yh=g~uK=l`+tSC_Nsuk;NFBF|&|WJ&z!8Er!ouSMY|02?N(oT~WP^;dg}x1@qhSu-pJM572`g6e>aoTNhA
+mtdLpmT3*u%J`9Z+i8#>5QEbaMtCOJYf+G;%u|xe3p(AyK6%Wc&1m09Ib*$nOeqi6FH!_<9}E`P59vfiW%F)^o@uHdHQrNg4HLc<<FrL>_AF
+o0JY^&nIK65}5K-G_6ErUDblozQq8yTZb-kw#GrYC+pLtE*E*qMzOFFxT!`RuwO;8a1%rDGQgx&QXXj(ScDA~qZsSN_^nPRdh`>RgY{h-gL>
+n1ryJwlG2&^`+&W}q1aFLXRpQ8KDPLw+PhG^5`i#md&YU<?m#Z<<cN8coG&3dgW1Fn45|LM(&O%HsQ)eaz<t(F$_!&tUX^>qS(F0wH%AcHY^
+qGXoEBBP04dw@uM!%i(aaYPO+!P=2x?m+AJyv@JGc9hz!oVQyHvtutc<>NO6{8GzHPfcL=J1lJSmggyARvdFsj0+kK6WHu#FGwH!19QxE{#f
+1W)q~A+(xwmbCwRs@y-KU;i?b4BA*_wvY7~fQx!0wUUK4@RN;Dn44(j~7udi?Y8ey%K^JIpvT&hFV?K4QzBoOnYW?mi5cGFF^|z|2^^a0g>M
+giINQ;Fm>?<fD9$@Dn#UAx^|Jq1CmqBZcNo*XZY(kmoDNZN+m}xbn^e99*I)wMZJk5~2I?qGzD?2ptdna?mL?$~HV7#|fu%=Dm@=v)Yek-|9
+U;;xY-3&gO#s*d;I+C^7x7yjtBW765jVC+%hP|Z9HWh@&ek66!#WgiJUD1osoCp&XsX2t?)?X8gXOkG0&P%zg%Z2G+gjTjQ+HRo3ka$v-a5Y
+<hKx;TY9Q3o|elkof6v=?x?V*=2iYciO%~up{l!q%ig~rJBG<_=~VyQiyog5HBV*|~8I;`zDzb}m<;W$o_Wc21#BHAH%Lwv-tgw9Bk6^WQIe
+a%7ETNC>9C+fV>olO9lQT!7wFf+iJ%aWD(82RbYIdl%$iFHOC2I$jKT^TLy$@gJSn4JzWFUy&Sv`+X(5@<6zQurH$0~Mh^jN#*5hG-pdn^ZC
+K%tc}W0jeQb09}TDH9K>?JchnSF)$x+KQRIkwwg;p#}p#gaK5Dw-$;6%MDzfOnj`FNm2*AYkJN<419<myX2WS57Kb(<gy}gL6}yYBs{OhU58
+<~kT!dC3`vggzA#lM2n?yo95%V=GtKz>+>!*U0org2>F{)nMHH7A7(UqBKhuSdtn!amh*Oxpx3QcWAO6t_if1yx{+%gE^u)vXx=NvlyaU_1_
+!YgNA3d-}$L7D1SjARxT^JrzMD7cUYsEovM0X78D>cGNR0h*I+c+3e2xVzN0ENXciDt}(6&7Co~rm*BOl0l+8^&%EPK$_8F>~&3w%B8dMn*g
+LB+}VpEr?XS$IF>g01d;Sb@O+TWUcX5G7w{NUF+})8u~{ty%E7Z!!53#2(%5Jo1N&C;>BG62@RWHR#m?!c+z2>~tb+VH5#(4S-PViDTt*PMi
+G9A!r#PgPPtuEOxfnK|iijA`h7C4CS%btZGtP2HVD+w8@e~guXnm>_H;x#?b(=^X@?<46!eFo~Qr7G+S7A(KZ+Qn%l`^Tbm8t{Zuw9UJBf+E
+T*%%rX>7Uuu4jW6~ivGWf1gl#vDPw1YF5(%Hd>Ts>P|hd{9$oN+VXm3JTZe_7Af-H~$CsorW9V82S4NpQjGIfds6&B4djfF=v*2M<Rs7rn^F
+dmUC$ERdW|TQ-g$%&wOid#P!w@DE=o-mp4|1?Y$y$~0O)v!#?p&)py$FX0(YsW~l(Y#bWRxzcA?gk$gQUsA4EmhOsKp}s+KQy={dm>~^R0%B
+0=+EvI7q~1MD<A&gEdYyrj(EhMmGgo969YcB9u>*>k?}Dkm}dB@Y*)6Od{$9BdFU36>SJ$@?*pbhl-g+lU|#X=_7$N=qkK}u(^x@K`93oU!W
+SFOOs|65^3!HxSTENIyxLr;zce{1IDvZ&XrPQinwDnmx}ld8H%ygAn)qyOn~Z**MsYNOefrn*nIm7Qe7dg|NgcrRr`|jQfyRnjwvxTnF_op8
+c9woDjKMGMFVjjgi+_xQX5mkPf!WbAgCUvp2A;fnRo(LWrnJ9s^#Z|@`Xey+d1)RP5p4)yfo*_AyKz6vlA9m@f^{Oc8f{yA_`{SO?UH}p<Wc
+|Gloo<GT%(&SvZJwr$SchNX}u_KW0)z5R;JU?qSEVejU|2D)E8kI1vH7vOurGq$q(eeFR$7EmVb)3i3*Y+#I?KYGleStbHe`DQ1*Ku5~AK>u
+1<O#}F~w(U{JfHX^|n^^z~K@bW%tBC(}DnXL_<8E76Ms*P_j87-5=!m5dP@JEDC#izMSA1HJd(gagPv}gMn#g$=_J-6pi{iVxbHwflWJJgtZ
+md2U&uDtYM^tWPRdm}kVS=BaC3paOA5*;TnMdq?F1W&>)86<!K1<(wzeSt*3V^Abi-0+%;orr9zG2}-WJ{40`#jWh$9xT%uNq6c~tzhvYHW^
+p*HH^`ns))AZQ?^ryHd_Y!h{D(BX4eWlymW`Xv%o9|>?*G8u#>shlVK@yOi&7$LQ0{JaXFGl7X;NMK!JLTMvWM=x%%r-lAc3b8IrT5nUG5#u
+^QJ6WGp(a<pHsr%+N=;x)urG5KU3hQOeS)8EpTO)Q1G2opLY=UB(H##-d@ieL&ZnuVp9qk<vo}Vw~Ir&g5!4cgsLXxHA`u6F8Ds$Z<AN(<KT
+O{reJ4bvfqI&4rs-jTq9;xi5V+CnrDPd%`0R>uSaxu80Hrr@Cb_BkVM|`ZI#&QsAyPGFn&rn#wC&I)SZ?O^<3QbD<JQWBVzX8_glBmONr)My
+U(wU=632NXtydja)#jr-te0&!jT18T0|R%-aJZ0#1zxD0{@Vd0EH6BeZ*>Ky%W3jSz*dRk)@I{!HG(;enTE_n6+$krdp_AoxTOubxE`<5jaH
+RX?h!UiB3vLsFY2_1(<EzWS*J&U-I;$zkQO^CWE6qyoD5XFQRVlQpWym}wbe!zqJ>0$?+QF_#l1MrtHe4K}ZUF4-=nIXpXkk5a-rtkEeqvWA
+QxiaAvi4%1kc@;VlDuXVKNe^B)yPj>?fdvZ#ObE@k4pylR{r0dX9?_B{Bo~bhg^4wY=<f(4kaR2lOnyr&%ePG`q<T8mufm{qxO^Im)UIR$EP
+Gv8BX#acXIHknIy3-Zc6z>XEeJ7MVuV-k7M>#Hls{zVbG$!-PQTpxjTxjJ2@8YWaEo1m<l1k703+5y@(Cm;|k0CO6vfHJk%V;Ld^OJGv#g5f
+(NR!!tB_c08^<nBaY?|ak&8%Dwd7^v_51V!pc^qU{z(S~Y2eq3?^B3UoP;pb&5UxPzfG<t?IuYDnY%z@fk<vcHe;iQU$E^ktPc~TWdNIt(vo
+t@jW%`O_RXOv62_2KipGrrcCUB}92@NS9)8!oY=u{23^4Eiz3maXF;#}5&Po>(<It(Q>LyhznlyJ(Gakm>d`ZUf{XS#!OqtO6X)|P1qF&^=Y
+wG%Ze{5`%GMTSaTd>kW1I2}k5h!X*Lf)ItIB$@9_(Ylzr%r%~!0S8p_03QdFlRhm8cS(;cWP<XyFuUq5D``PAO?mzsuIk3uJjyl01Qn1+PZ)
+_vtrSQL3+DhxaMo;P*D+I)hbd6x!V6$&r_lvPA<vW-uw#MfD=LB<E>Il~n=1!Zj^K)0`Ggr}WzR5f&Y`rCq08@*2kXw9LwOP51V6OM8S|^wJ
+v%G`Emw+rjm05#u!w+P+O2fOCgQ0yE<@f?Kx<**pZX;xw@5q%KK3v*h~&%^iJ)Xh$cst85Q8bRc`{BK0Q!|ZQ+EjGAPgnS=s+9^kXiV`+*}s
+MyFB`tk%_r{SX&~Ii3~h|%OhC{n0UIg0#oX9WrjI|nGa2rxo=7cEXbrdjj{?sBEm?+8q?<!qIy=06z<qO6vkm{fa%Qhbs?svFLQ_)Pt+Xl6X
+<HA2&1tC<uwjL+<Y^`a5hsVIstm^j~HAUlc_PDnTPyX7{`Xj*=3lZtO+Hh@Zm^A+o+&hy-6uU7GV^3iB>#DB%N0I6oY3nMrectR>4Lmz4Fzp
+-LCQxuckIns0G{g${oQ8Jai?l8qeH$zX`+ee3f(OXSI{Y+Ie@g$@QxQgy!hTi;GQfK!wf8{ItKuQLYxnl;?s_!lO$(0Ze5Ctw=q9RhHP1{*j
+mTWcg!U-ziCe@ED0T=+w?yc{)ZWF?toqY~>rm)_@|JX><z{qghU?@`fC>^CWRX<`>;xs1mh^Wz$Od4AF!M&grl#b?$267p3b}n5+@k<qQd<B
+Yb!mA(Yh^s4r#1H41a|T+;=QK*kU^TzCk^1lIj%x<UTPL4T4%$nS|+c8*{xXEIura4TkZ>uCbt)4LvZpFCtzqYEb+nH@V&Mlb`~7rT~Y;oo=
+SDj?%|z(dtlS$jq^eFc^*q8YoW1137D2?rZUErikJkNe>uNgzfstR`$zAvMR2Jb#B=<Q7$0rM;{mEzcu{rc_}eF@aE_;>{++;_IhIwA^rVz^
+OFkDF~9Qf+WNW2w0ERk8+aU9Rh|qV(3plM`lo)zLUcGhPnqLB3oi;t;4SBSZ+G_@=(|<q?L3^6R1w!^}vamrj&_SqE`H5UrXoH@m^eN!vGkb
+u*rFvTm)X{cuSp~B}WQ~lCdF`WK0=i7QBdFKtb~1+tkFGN%$i5Wdly4=2o{+MyLidZj(=leNju`fmK(RPHfxhSqwR|W>D(g9o-H+Q+MFXAd~
+pQr(MmWgXv@b<Um%Oh)CYML!fd9n0-0b=bY?ib8%cQ%Cv+ke|XZ>WCkG;$?8Q{4;@m?VP3Mc5natCz~W14cEJv{Nu|ES<}rAUsfwwX7Eu8AY
+hqc8=pL>dSNx7^M;2Bqz*jFyOSHy}kc?y37Q&Fpm`RU0Um8V!ll&mD3`<nPYfL#LisR*j%DKFnS`fVkMh2+VXl4+LG7c<UQ9L3%_16$Zbml=
+^4v)V!q+TKFq>IE6h;uY@d6<3u5tOR9A=mL~eL$o|f}RkCl5oXK<Ze<5D4*azzL79T%H_jx0WNvmIL<nx_(cf{(me2l#+)-2BE)k7E3OJyAs
+dS#I7OZ000w+uww}Z(P;7ZBl3@}yT{vp(@mq8><W)csvV{MC6f6iKw`@vWSg##}x+byAf+vmWR2FG0CG)7BVdmVC%hN%Iut^aECo5kP(jqNs
+P6*~3;{IP@=Ly9AuEm%+LCw}Ygqn(nlxTw3T#=8dP$mFdYweq=-8X}3K!0G^0vo0Va~o91Dba~AJOItmi+Lrm;u_93)qx=oj`XQi5@<DCoar
+Z%nuyLN(a=0KG>L?203#rBScM4!3)c7|`p}Hwryyr0FlC;RUy2A6<syQYZ_fi;I$8n|EqKM!vsb8h8*etuZpjp9^l3a{SeGGg;zWX1?KiUa{
+dy#r;@Hp&Evk7UsbEWbHIa{8$HRI|&{PgkHWE_IbCoOr<1h-GeisX+mf#bKwJq&4>oQA?BfGAPOmpY3#xj}4T)qeAiue+}M8r7NZ!u_QcW^O
+@pepKP>{RH&gIknU4J2u3H}ZxI0}r^_=xohRp&blij~g5I0|$+a1R)g)uI6ITZbTa!nT;rNCNvfpBPau7ZzwBr6U77?wMCR_VZ@e2#r&j9qT
+^vfswzCDNOd{&_pM1M1)7R5@JS5l0)0`S0L=`MbdiClDiYIRmrcV%!gyy7rZLcsL|mAAvPd@~bCkR!XFWXm{=Z2EKd_?@>Y{P+Ur`|>3)mHK
+4ny%#5I`K4jmt4ooP(Z(bAa)k4kRhSySqSjVo%aE#WbM$6aJ215mA$>xG!ciCA*FZfar&)N6!M(Mg&qSlNmi<8^cbDjZi}gGBZeO<JDBwK(o
+nJWY{()nvWwc5+V6jdfv-u=kn>aXaT|RZYtx9B>EUdhG<KrRymTf94Ej}amr{k-ASjOwB@QY(~wS*xN-C^@$nrn_r=J^@yvsvLAC(BmNjKQm
+VP_%wZ}Nti#}r&=g5>|7-1@dAkwT|bm+i9Spf<%3j`<)C+7SBKH6s_-8qqPZX$a!EFne}t0Qqbs!~O;#N1_EMGf<4A_{iHLq{@irh1Jmt%(u
+3bR%<uJSJ=7o;nr*7#UOHWsF+NQ-?f3Y}(j`KYcW~(`!Z(ZJwUW0$UJEWah=F^~F#uQQEhsVm~U7ia~?w&{tDJ(P$UF`kXulF4#~eK8DSP>T
+VWzk+70dDI|YX@wHn>DjsC9n;GfL4(gB%lSyoD+A#je8tVv$P|l%hI=;8ZCg-L&A5GRnJku3H!cm6qFfw8%vIAx0%muoiVkA3#pC!8!OUvdE
+z$n2X?x<`_!roFQI^86FLoXhL(RvvRv@=_f<$<aZL0XYOMx>%IX&*ZZ?)+fJ3-L^h4q>P^<M~GP)oHiXPHb0YJl@@BsgE{*R~Jx#cODtAh7>
+P>%t_+s*d+wl5wh*0)W)2;LKExBM;t{PRnNUl%ftLKf12Bf8fl5oEyy|AdNpRciNfR)!May8s<oXomD|`9QD7E|+=*Dq(^DU(wU|&!gNuOPe
+ohMP<+2JKPDaYX-W8?8EST!ji)XA>M3P_vRsbdkdWV>YQfE<a2^G`RTd{*K>TW8E0B@q)EC7E=lp!9S*qY)m{|NvCg<4>pV83Hvj2hT@Cd3=
+8L4ist(HTfQWR@JogBp~dlfJMs0X5_J6MYNrlS~Yc5vZ?oB|WY}n3uqW+0AAs=MsS>ENEWCs*Wv9C`HrJB4I41NG1FxQTh3q@Q*5JNF?WXHL
+jJAE{?E%g7UC2Y}17BY^s%ASf7nyig~bASkVyx@t8nr3lpG{UaJ3b%AL0S32MzHHHO6NWV8!TJR;S#a+4#mYxAfBi-fsMj36)0cih$+h@%y0
+CeEdz!v(Y%_9`POo>aT_2$8GWIJPMmOuiP(j;kMF#~H<gk%TQwX@0^aJ1Tw6y-G-A3q3?~a<n`+Xl3xY%BxBsbF|Kt3vnWmiSBy7vv7z}&WN
+TU%&FE3PAsC1=+c>#t1E8}Wx*tx38Vrv-t5#Gn%aFsd`<#xA$?s=PCxl`M+41D7sh-z*A3%x9)>k~D6-Ir&9re`?lr4)6D6_a8-V|WI#xc2M
+Y#hej7~g%ENjJYQz+<V6m@hq)svaQbT~O<m{f>&q4^k7a&GPtgHMEuHjzV^14N|rsxqoO$|7tNczy4ng<+IM&y1wJxk|x9j~Hl9ac3vk2~lW
+9pCe&z51*&1nm93LyPlNbveu<;T*q}YxuJz1%k=e+fozpVQTI4^8OoGI&^a$u&u|dO>SXQPPO#nhdMZh=&3cWJeR9>2CSj^jf^aJj$udFS$S
+G%5+(^h9$5Ur6S^(JV@D2nI3D7vKpSLJ6B}ht%4C&u3Jy9#l*c?(FxoIG(9B9~nf|=l4Y;g~e<)U~P&!@%oDEA07zp!UJoz;uE;H@r)DYCHu
+huow3iXSuctCD~mA}$f~@FMrHY9b{(HbQbF{Z3pl*4W@?hZ)Lj^Jr2e9yn%aj!SPdE79v6=~YD7bBO`tH50QWZH!o3$VP5}NP<KzprCDv;jw
+C5lSpkv(APXzP*^yjid8p7#A<xSrJOsrYzni&oKEeU@*oc`S4XfD6krS0QNdumgv_95bOuDrc}cP+m50$y4{zX@;n(<CnUfl8%6cIRaJ!Aw1
+F}DjVKp{D3(ZsKK;7<+q4d_1L!eF&h)T9^x5@JmrWP}zrh<_3*M<5hO=bE3YTQD8_BEUt^j%gy$|Os9FikOH?2?NnCw{97?P7Eyb3s)lqkAN
+eump}%R0iV3O_Qm;q4FrTIck#>zYGgh@UUxoijRSm6FDZ0I3O!MxHPFIz;u5vBvJwyzMQ3OgPt@HC+t_M6XYDlu~Ia9*y&{n08hN7a{3at0^
+RH!lcNqR2j)vcyN>=KjE%yXghEZ$jlxQZM2&}Ck@i<EQXG0Rr_CWS9}g*?6Yw)geCw-PX#hbumIi#~aZNdlso5ym*^SlZj<kapQrC-)qyhSq
+WWUCPDatTRNIr0+`%0Gv@=0|rvQCrK|B4_xeLVo}5%bklZk3PSX6VIK;Cpnx&ch~rJEn@kF6TH2C>sQgXv()Dxs=j`<`2p<FeO-Z9l_;|Obp
+#e^9m<+_^~V!+@@B2LYfQGwkdTeM#{;eLT03Mb&<=P8SU8~P588q=Fvrh4!rWyff`SGPp*T6JE=e2cqXlC%r#?WvOeWl&<azeY6dw|B;hC=B
+jj^5%?x54RK3HQoxbcHWk`crW9O>LLpbvvt5v+LXS#7*mcaLW7XD{4HVfYX37QberwDB}$)2ihmu3+{GOGFbkL)Bj!lc*%teh@OPUMiJwN^;
+ak@58IcWDo>QFvt#D`Eh|F3!bUVtR%VBtYJ%3j$75ny09p&()XuEefI%x!9n|akHSIp%CX{_QBXmi>MvVjx(&<$8RMDMBSbu8qyg~P0wzs3|
+WFqq=&>{p)83~zX>Zb5u}0J)KQK<Xf*8v0g;evUeoP$khtqBF-0%Kd6{jT=C`79>nS!hqKu)-lLvopr&0p-K<8_K(1lJQCIzFYS(^S#?V|Qi
+lNhGjGN;f*JKKM!i&A3XPV!maiH-CLwFBmo$IEEfF#SyVO`$_C3~?GeKEXT$Qme>lM(BMbJ5%0LaWbYp)}z6pkT&{d))gQD<dKoepdkDyq#l
+a+TeM#>T;7aodmqIX5W+^J90r&}Q&&=ty=VehyP3@XY>2MX2BGC19iSFKGs+Fbjb%!3xD>Rct<1Sgi08P2*HwY#{Xs2yNl6dDyq`R-_^YU|%
+kVdshT`NR-j|o@!#tRxl2A8x>xisfZFlWH-&X~YjKyN?D4-(1pWXFLJjbrW)x<nV)Xq*CL~T;WQC*rc86m-Z)3E(<yZQ?^5MIb4iBO-=_@X+
+nieV@DP3nKLIsWt9$>c2LD&Z5OXBQU|c?($jLo0x0tI=+z0m~O4z%mQx32~NScHr|gQ8{X{d9=h$VQRoN8Y+W*ng|7_n%O2}VNB!1Aqtw}<)
+=r7*Y@nb`Gk0L=>Z^59kFo|Soku(4W&-*Q972)j78~hCi1dSO1tBkOC<PH{fSX>FG!yu+BvTXUsO@rSd?|n5Y|=WNLY9QV!8mUupQ}tXS(qR
+9=U?aeWSBzY!p8&K`n&Z)aA9(Oe&CQ>cgU@2mM^PJx05g<W7bY10>5y+EUGZO0ZVRRma?jDk>bQ5Fn%cWR9jNbu)#}sk`qkUHOZ!9WJp-G9j
+lka6bFi02};r7$qR9@++%pOQT9v_V;dG6iuXSTDMRjbW;o~lT0gWhG^qawAmY4fagju$!HW0B&a$Yrm1WvnxTGA3$DD(k-2J#8ph#P9<55}M
+DpZ)dM7EyjwF=b@0QpC$yxP6WpH|iBLo+>Yk|+HOt3>>sv;J!bAVaq;xkj8E2Brz?w8*}7y(J6%gOpKwW4*?WPB!(Yz`8GIV!IlqzjF|MUaP
+HY6z*!>$LM%VHUuvDx~NfjUuDDg9R(E8jA?d45%#Ny)dSRyd0QT<8V<FWsx-UHJ)R$%2=@+Cf@@n+%cN853}j9Hx&&*g`&trg9Hoc)vqvFr)
+b)35=Q1_l+q~XNE?9e)3v+usi>xZ%0@X8$@2~i!5d@(kefNx;Habxm(+KNYAL3o6u##5ugrptH`NCu2s4+R$Ch(ktvJo{uK$&m4@femo7X{F
+2GnFy(JWUpWI_0ALP<qTDCFFvQ;nt*xFewlXKAFuUG1+l;~E43gpG=psWMQh`yX&ln&advIzhG|`IK2p7cpun8Gue8qY#8&>ke_Kc(6Uo{0k
++$n5GC$-bdZ;;8{RO(3VDV(^cvvcLctj1Y}`%8YHi#oi}GRE2{+h`<WSuIYg}ZOpc;RJVH^phBT2o(>a%@16zmsKx6}yalOZc7|5PO{76&$n
+1!|0U<wZJ!;AW;idsf7!0f{(IouTGn%pex3q6oUvY<byQR5&^?g(NP5(=_zFQ}NJW@?0T!jOXa5e{-y1c<JiXpl=vg(X)YZ_ypb*C{gqm<kD
+(U4U*nN^RJC>wlt@1#%z(?dDp@uLrY1#fe#)9!`?xgW&wbDm<8p-t35}tXvG^=SYWfv<JZ39V9c`b@6&z4+TLw>V=tEim~K#3|#MEY3?ziyH
+HAw1!~*f0WSq{AvDgZpyg=#6!~a)<s$ip!Q5GICDi{WUu&;qXTC&9kwlA#%sj?Ru-#OF-6U0J+|t980}Gn~WaUIjk?QlvJBe~=H2aodO&f+q
+qS<GfG=uc<KsNYpV*%lzW_<BMAH11dG&u%FhgdqZs!+-|uKFYh?>hZ@<P9vx=^*6RhLD|vgCenlHWPqRdZq(zaVJw=*fkx&W*QF@qth2E0g1
+LjtnPy91qL4E;3Ml?)Ao&<9~Xtg!m+BSpE>Z<{;FkVRmXqwU{y_7)wBEdAKc%%ch|oCPd}6Rd`;_%2cDVw{J?XqFF!N&cXjRezrVD$W>HPqi
+86zYU4FR1Ho!!MAupKJfX!7+zPtk`BJdX0^`V#r^|<8ze`^w(O<^B541!rU5Y$E1-vgAZ_t!9bDG(F_xoHya3^a%2DkJ=ce2$x{>T66Lo)ST
+t{i6{EZT~$}Fz3>A`YK!&k_i+S!Hfq)m7>D=8^`mh^YKxVNznJx%6HlZd8lMO$w?!${u5kcgt$>p9L}9?Dn;a3jNkZZa_A2@4scIe5UwtP_0
+^kEodM!xvJY%fd`42<?*u+E2v$a6A~?;s%Ab7&u62_!3no1W13>Bl!S@UQN0@{ZK_6*a35m=91;Jw(iHcqzs^RLrAgotsAyaEHZjmzDc;?C^
+lIlrR@u&r1w+w~>{9U3l=1*snby^7_BcRBG*7r=jbvY<l+zg@ytL#l-@<Y=zkc7rulJTyqCYWwfru%H}W#RfH6+B-1RuH~p(YXM?#oPWVOM?
+O!*UYtgUNOLMox`hb5MvEm+T*J{fs$&U(7ybW@vcN-m?9PSKtMuCuW$K=Tg0duQmXik@MmZ?Tm?ecNc2Fb;$n85B|<mo5=qqPDwH9QM+qmK%
+0d5=LRTClLH)nzz{_b--AGs8yGyK9(VP{l{;z@c@Dc)<iI9p%x~Om{DnRWX1!f7YR@4FrZhBp`*%i-WM3RM#5l6Kxyb+9pOprOe!+fNY=Pc2
+euQA_f%Ggm#l3=B9QV{%i9QKV8;I0TBIaEL`0vX51k_4|hYDTg?I0V({F2K|+HcCV95`57-b)8E)Fy&d_a#9Z@oZR|}zJ(uzY$C!5j{7fa$R
+S5)_KlnA_ALduh7h2*O5yu=l=2Y|1O1lZoS>%JdEA$_j=Hci!fW2tTH|jt0B*iTFdj3Eiyv@}g@AGa!k@Ci!b_Mc^E{fG#_zfCji)!GY89?B
+r<d+;BdT?sCCnIHpu}!8JNr?%XU-v2TQoB1Oa6H!C-ASp1RQO@(P+7GOB_9fdW^P|GX}-#D%G3@glTRQERF=c@2&*zXC`{1t(E+O{}h9)&wf
+b&eVLq#N05Y^!&4L?zIyvk!drsr*L+Zcz|_8;gJ}r1l@qEP5EhU0hFJG-VhN3Ggoi6f5e}<hVZ^`ZuN;xM_m`xA6-nX#1yalS+NKW_*28Qgm
+ISxMijxq$TrvVI8AuVSSBtWpB@z>?Z7$(+P4W8<-Fhl!`#by*zcW*D2*#PD`4;tJU&Mv!Yl~P1=*OOiXR*oF2fuQWK}ej<s@o87FTsfJ(}(~
+q;rd77e0oW)Q$)nXNnHnrbSR4|A)m^p?huoJhe<A7<cti>=|O9Rt6>%JwH7flOZRV2cW=0&4YZ&C7`5I)tO7|~^`+|s<>fJ%hBVclYa}tKYs
+DsvTqN+m35nJ|g;HPOa%e9>q=dByKSTpDI_Dgj4GNqwF;fmvwfohW<hXvDhmZUU=YS*DGaQ)_39~ikHoKMWOfskc6-KofTcd1K2YU`vsq@1S
+Y0KrW4co;@E|)CG=$O0sDF;-??8uM*S4eqg!njiM>XX<cN!zC5Z<40jf&%&1_qLh1ohnS)d4NtosWV8TAqT89Co&kpUy5`Ac)K?WTw};3uV8
+(}ma+qQx4DtF@J*It6lLSV3!}w^_FHBlMrWxTR`@sTb`3FCe#Wqme1|y0ZXC;zDJ;gJLEIeS?}WqxQ>Qkiq}HsJvbz5(!O}G@3;`cWlN4*2u
+&!7vrY7?yEKu;yR;2Hy(@i+jT!5CaibpcNQEA2=TqqM%lawhZ4te1xNJpxTXlzmn`v#*wOf;JsxBqD53<D_2EutWtjW!?<i;m;;nqsP1S`3&
+p4$CH_7e3%rmX=W6VZ*bdTx;MPA2p=_2qD)KaW@I(fqF9w9wAYx0JP+VmcO8eUcQE0$Usb?0MW1}jpmS&q*}Fq@?Q-NZVYhDXXflDrG04;o?
+1nt?4%OlspEv;+m>ouj<ImRfi13G1#q(&R1qH2G2}3w&Eoy-OJ=XRT2K#7+Gx<1^HeT6WO%vqpR|CKBMb*XDRC0V4=06bXc!0hXMjqHQSJtT
+R;b_4E428h8_Vj|qLZtN>qUN|gq!ZZXH5MQC)TBPb);P2&9&jgn^cey7ML=Y%}lB3Q}!W6rl*tk(zOzEr;egJ3$udCAwo1dLqO(J)3TS#T=;
+DgV2=(|C>U5!%&oQN8Ie&?p@OzbR8KkRG6URvVSyJ+$rX^>ni#a1<SNvb?Ca;s>Bb3}DqSd$k;8#+wGf2=MDQ*^_XA3@s#F8Y?W}>ubfJcyz
+A#5U#&}B1hfg%N;TCwstmG`%@(_@*nmvmuM~){s9i|4ES^cwEmv(d6k%XW5Av`MzK_~Jy&=^KykCGyQEe!TIRk$uCWovlnb4Wp4AQ&%K7qb~
+JPm6&QtbrU4GPLo<$#*dvY_<{C!sIK^Nw9k2uMMdbV-u!|`a5`Nv>RB%@vs3_S!|4-Fwd_cfxjXOCsvjrHoKaBiQqHh7bQBg9(e~A6J+oIeb
+xZVyM!a)QANo9BTgmv&nPnZPY#+q9MxiCqIbV`Q)!$5T)9CUR5rrJuwL!n;S{uFM;c+}M|wILB6&xKW*f>W1pFyr9W<fq0NOsMU+0$=B!fI*
+8e0q-Q*JVY8BJ8$@NYu6#vr6c5JCXZN8i_W*8|JKum>Fe0lJLsIs-Oxr(wESJ>xEji~;~2(@Isz-a*fC`p79HYiz??W!%Is)5jk?GyTlWwP~
+0kukQ9)+U;=bjB+w6#}w_q&gObbd7R^pC|9jQ)M~dG#2f*Uzs~dog`kI;(A9cw_&J&!Zc&pZq<y3DRi(`k=!x_eST9pJ*w}1H29M+5qb&0ev
+%!MP4G#$Sw$WbpHgqpK082r`Ds<Eq2xvKu>6Vj#5T0bPrVMk`J=0|)rK})l*@;nVP$OTMNS5r`WQp9+%{Q_E61Kt^7@3A!Tbxfi7BM{SF3au
+kV#lTfSUY)UVx*LE9bGu=q!Z~(E60+PFS7+9%_5FpFv9C5AxT4nke}5}W}MK*eMzMSQIbG{b$r~209?qQw1%NZh*2xElG3y__6<@9x<~@hnK
+WVJ#xdC#sl+p%&hm>iKa<sR@N-p9Ii4CX084<IVHKYvw-5}q01=R3djTYNoRJ|#+}PO}jO(F_yT*JBZ|`f@h+JZnohf<BFOihB9BR87c^VXT
+Q&R13p&?$g(3ok96o<L3=c!(k;1I@bOjB&0v+1BZ!qu&al3YT1@X5@q?;5Kd6v;Yu4s_BD`Favbl8@B5Z>QqzySS=>jkCIN*VNn=PQz-Wu<0
+{oJvI)zVIvCcC*wmJnHUnJU$HoLVj8PCYDrVcCJu`S_68NMBEDI6DQQZ?DOY2+zKku18@AM+$RLeAK%!e|maogiUL(t>TxcI8oT%ibY{e8F5
+1uL3P8_qe*ZX}E?D7Q5ZkihmZ;_ivq9A^qC(Zm0K=AbE`kb>oA+kvyv&@joRe@2ActdeWDi0#{E*J145@GdC0Qpx6N&Xc^=lGi8<$+z0S`Ww
+Bix^_*vu{;oVw@mg&>CMz{iVK=#fGzdO8%g3s+-5F1a(ELQVkW&hpBfg0&u4<w!DLr{~&{%dNEh`;iD`&VY$_K)C&@sRCJIuvbiev_0a@AbE
+Vx~UG<4%IR|rg(jT5<`KAHsFvR#9>a&D>=}oOo`UfL*60__%vAZ#3`RO%gGQknKIQdX=n3WOsHiXRdT;qkPIIr2mm_H->v1ol_5CfJr{af-D
+B(-yK3J329z(SHadNu=6G#QJL(?<xV#tRgy!~tcDuZ2HnyQ_UlGbh8G1SxxC#yyVXN+LX7ZT!8;woh3Od>f>?bmFUmS^U5@OigeeH7iIGwPx
+}EX%Qoarh*|fh9}d>a8wuf6M)eGZ%zIMjWu8&Z=$URgcpgduDO7pJfL+EzUj>%qarbi$NA(G-ef<(n2Q90dfDntEqe%))Qx)@AS6?6xC+Ycv
+c|(DbwMG{=D~W@`2wv;02}<_w?G`ip8pm?$N+7o$2`fuM~$T=!g$@ZkRsv16FAJ1St9AqI%1@-(y^}pf-wG3U6DoKY$}Ha-+c#^slzJMU`aG
+#ujn|KGLNx2lg5>QkDCgO+E*thYu+~O=0dMqnc$gCR=J?N1U4r5*6Q5^M*U~LQjMM@_zY-wcq{m8#ap8cahnRt06`jkl{yXg-FX?MRE3B$<2
+GZ@LxWbP8zyS`f`K?Zf9g5?B7x(92nc*=>QHV5Ysh$g4pSN$ze~aOJoy-#g|p6BOr#m=n?wnp{?h8y$NSceJe4P#-yT0g-(w)VTB>LPjz^h>
+kpK=m?G)-}!#SM`qnq)~2~imWc+=Q1e1+jQ57;J^%6IYAid<%{k7NN9v{wY+AeUwy{t0A>Ffw!F5E2%1CCUS79+f|+SHuxvy4o#<r;t$7cp8
+xOEX~Zr>`@k(rMD5ar{Yy<f;0RQJBh_sB*3`JaR_?#TgaSnzrcAu{cA$`)=n(y_$aZaa~IKOQIIC`h7Z9jgRZIHfmW2DrwXLGRd)WqtA*gt6
+_ZjyFi{S5idejcZu@kHQYc^q<viwN1bGP$xJpLk2@Iq&_2*cetPntIBCh!-$D_evnwz5&(Fl+n_)*NyX6vxVt3!ITCHzAs4IAf@BWeEmN2Cy
+d4P!b9X5EXLoG%gz0d#mKK1DOCjq?QK&Pf{{u+`c(l(hXdM>#+rgXw{hB4;+&3FioG-ji|`Q|ii%BVYfS%Jc6d<V2f7$!~L{nmM|n27uj%@o
+YjSzoBp;gA`I>?zj35xyVSC3p*)V0ZBlbE5rTf7@tsaj11soR6^rsTga-tJe7vukOs4X<uBpG0ZTz;ylF(gNp`+`!*o%fHg3rDm{zyX=>XtG
+Jj!mxOG<JwMlqpJ$En4FJY8nlj-qG=+y8(u-fsbyFQa^Ci)PbS$O1q2GICpfl=S`WBwl>Z?^kx737F7>)nb;<0SZ`3%Pecny!blxg6)Z~sr&
+N%BiHES0&vd+2~dH^=TNM08I;k4*O6XV394259xt%)6js6z`G>KF&alyEV%a`-lM;&#J*{yi$7$eYUSE=dC4{Rp{FUkhj>jZQF(fsho_PuHI
+X-3O4G@ccIBxU_F3G7~*Qutc{|;R4;86UW&y*z3JQ!gHSBN96cu-Kjqsq;*d63&->a}{M*~s~plrEF4C_>OSmhJa~@%>wzl`fYaYMg0k4--H
+_l+?u)r-4k#fv<ndb~1}vh%SaEl2pZ^!(}gIa{ond8M`X0$Me+7{-<Z30tYyVoz!f43o(t2GR007ub2VoOi7%m5S*&oScaY3wKEWh)*9yXu{
+ul}f|rJXxpKN%UJ?mzpfiEg{66GkzzKJ_s=D96+NWYRf|min^St8<wmK+!D3+b#Vcx0Ylhuf?C!Oq9jGtTwoc6As4d&@jkXq379Z>Ab+T2B8
+`028v2VOn;0<d)4NGq}WgmHia+tkE1PMfSWe0&WjONj}s(ZEhfl?87g^OOUx6yffcECOxml#c+ZTf;vAEwe=I8?KoMVe)nXlp{!hL|Z8Q+h|
+S_wfIUsI6k#Q*b0WW;^DTYC*N8)#JN~z8DLP1n9%|TH9AVLu#9d0fPwOi6SG6dYuaoJc}@Jq6x75SK#XySnC6}Z3TR^%IDmoe!icwdz9rR9X
+aW$Dn#tHgk)4$|f%03*El@YZ%kyv^6d@v;iT0UQCz=po5H+L@VYf-f<<=`wx<W%*mUIrArg#n_y5`{1WE9}>TJJ9)=_38kYtVWNi!wNp=3N3
+l8STF8549gWptIoD1n2&gNYj!o5MkquL<5!_h|9|6;=|6&h?+JDQdBOL`#BXH31vaiLkCC%a%=?uEQ1bmHa*rb;=h2w>cHF<22V(8{#ww>L)
+FtS3u&h^{3yp4{A`7j9c7)>W-RmO7`MOX<&=M~>FhWOHI=B$!$sO8^;cB)CZqb4hyMmZi6P!r1u55L7Ved(UGa}L`q^b;?}N{Hs!Z3e(5e%m
+Xa`yf5fuP3Y#Q5jVr}Wm%)o;LXDWirTNusLX-`?f^*joZ;e6OHPm?CWi;@08t9IhJ+Qq*LoUcAscmD>%k4l*d(bRG!W3?jF&!6}py$I8g=Nf
+_7PNrtZE@0?)$Yif4t$c}1h)`8hS2>I&CK5u<;{fqwB89&|#^mcAe~%%CmMo2u8OF*{`}A!Li?C(JHq6DP*r;yB^U5~vIR1Bx@98uCYiP%QV
+Zq?yq(Vnros5i<!zl6~Y{rSd<~Ka9dAUc0-pPyUNnI4?<Ox?S)KS9}+76nZ6V)=*udzKESHW8t(@{K53}=|<Twa`kkwKo-NOMhrjEPn%IFdQ
+d^#$3ja>!hA$|e6!MctxA%#i>E5B~PAw7hmxm*(#0FD7{`>@D6rGD}Ow*(9Y9$eVI0irGoYRO}~qW@tvl{>9a+q~s-M91l{qCojUwr|NSajc
+*fvK*n{*Q@S33{Xo-oHhwtFI-HFlfbf+UZBOVUxM8>`q>(X6!~P2M1-=bh6`cVbKFQ>H8WHYE^XR1?rWr!j5_<51$rAJ#RoF9qE=+8SGa<hm
+$;OF<WxC052s0gKUh;m--x?fGlv#%ogqcRH{S`YeOb9vuLeE+pZw|i7LpaFgnWSrtfwb^Cl=fu-u$+WgAu_(RsJI0!6O<3Il~q1DQ$b!?H3k
+;eutxI&io$UMBSCqB(o~gE0!kV3%}(ZRRZ;Kby0gtDc+o$pOEkv!TD$sxC|>;si11<<z=dV`nQ6f<kixDA`;s^v5;5Kb+HQQoX^olbmksNw-
+vUEm_D8||>W_si(lEiP46%+b(q}!6LV*LFY<ip((0JwpA#7b0=+9|rrrfnhcV`WOs5?S<uM<I%M!h2pMwKZ6-1|1mV15#bMG2ml*$yUdBgfP
+^-4I5PtFitn&fWe_`xCCWh|?CC$L8W`e;!(LP`r(LUk$Q|J7w!XF@7}@M-B*aJkNT+`qq$6COvpkiBZ9N%A4}Z6-ihU@9NlSy4{5pQoM;DTm
+x}|C(IhlXQAP-rG)tP>~uS5l?4M@Hb%vFMv<XRLv8+^eDEA>;lYNhR>try@4|>P5E62=2o>Y;dCl03kgp6O*5?9cCyH?uuxH59FG0zd@9x(y
+x!_`Pqv*uqkj@okcv#wahe?2Do(<z@g?Y{!yThakj8CEH#Kcd1O$I6c3yHHc4AxxWXPiPnk!|Q^w&N?lS_LWqW+r&LTG##oer2;ut_$hv`Bp
+YfrV*)%WGVH}AIL!MHykh_vhJi>TpkhB+nXg?85J@kS!DWWK}Y1!cmu6?`WyaI!>3cwWMa3BTLypUP=vEYB3~HprAEg4V@8+9%-}oR4k)6~T
+QQ-i6o<PscPjdX($%0<7fT^{Ac&HZIfB)#fSQCRc(7~~m}>7rF-~xeDV&Elb$a#so|Iy7qoh=Ww1<C2OL|f&8YNn(AqvW81^RE}C|%{<pv;b
+$q6q@~V%>rJl2WpAX%L*QE2EgqsuKf4N-j_-RS1;pymZW}oxA6QKH^#wFCtDZQyKAmF`3{*7ORKdOT~+ZTqKeH6>vxo>1S>hM#}xG#Vq0vC`
+tvCgpk94HMK`r^imGsQ<qUHj7_N1+z|1cq6Qr!*lhJnwVb(TQ49bJy_)^D9rO-($?A(fPoPoVVG+4MNBbL$5Rr`vWe^n3wXE+pG)4UvEYowT
+O`l7}$h(~A$#{$>Y?y3feXtla01uA9Pk1rO4sE|xaTz1aks<#2N2pUw!0a<$n;;Cl3=pSv7V0^JThfrhnGP6;X2(%rd7y>_#~^7cOfCN&XGC
+QXc$>HY^$KR0NyBaf8llCwq?uaa1k|k)^`^KThj<&H*NSS!G9d*10PrIfz|4lxwlv!qvc4`9#EL6uV{JTa;<Z+vk(Gd;Ux2?5g~h9;BT~v%>
+osLQ*BCn?7;@tOh8GqRS*bd}D-FK}IYH(QMKK;$KZRZE8??`*y11NBS0P|)UPmdA<Ky6wMl-boWq8!Zg@4b{L1;b$S*e8XH$}pqv2j<lWHa>
+ix~4!9N*M5eV;D>q&0|^j4I3Qw<aC&_1VsT2AN+qA%Y6c@Jj2MO*)XgDcDF!7!J}IGUP$biuHoY@uf$}k(KQcGbgBYvhEiOMpd}`yYCusrXd
+4l9ci;$h4A*s@fCE&27eE<CAJ30TgCvHaXIdc%|KyERgZe1T0YCRAf>H%V{SwBW^E*NKWq_2TkT3orOd;3&q9Wr^gKGXPs6M<!V<YP594tte
+CO%P^38t#cwGhskc}qlC7=bO}uv6Gtm?!>OUL?SX3xvGK*c#nvv56@FerRADB!H^Wy@wj`sDcHAj@Gbu7&zDyCtGlV=YKY%@B=I|v&t8^n^t
+$t8Wq35Wf7OJ;M%|NtV<6v=p^qGOAI=yzClNRp8T3NQ7q9VAQQl7iisjcDUM85M*QZl0OgCXjYN?_u%NHI3Ni4RnQ16Cg9EjZok(RY4zo)V?
+jnp<s5O-6DyflaZn3eOPzy5gScRkuvA-2et;WwT8T$O5WiGg5T2~w}d*3@wS*>srb+IrRawkcMd|gXhvn^L&Q<|X<dt)u{GmZ^;e@y|88O-i
+L-^iR^t$8Q&Pp&(Cb~3*yWx;8bsYw6Xkd24ciZ%}QRFTE3tw{VC&NPy|+_fq4H24j%L@`E7NKRNrnLQWfhuV;8Fze7!T!+Rpu31PhB*LfucZ
+&L=0(TVqldp8hb61&`JngYO1rn+q99%BIPP>37osdm%u(aWC7z0|NaC?y<Ly<eX2@5-ci#kG?;L2s?xiNA8ibSqFA4q?L6FkUaedD^}uGKuV
+HKex`9GuE!%M&*IezMpYGq{WWY^I1vdSMPy{y{RR84+RyF=CTz#u{VwqNoW#^#;m7@6iSwO6gQm2Po6D4$@x)a0yU_su|IPH>PH-8s>em)ye
+-pfTw)ZpeZwG7RChs4f7lVthV?YYReeVGsmaXYXbxa@d%-iMWGX8d=S9=i!7-|2nQ3hlkiOt!+@fSs2!v!C87kzweJ$YxkGTO2>j(yxEi9lw
+@F5L9KOiNPII#ux<=JL(E}HMeUe25jL;BeWBkm`#B)vCH*S7h6b=i=s-Ax4z*GCHmX%c<|H*?@HDy)L?%RKGf9u{|`}RNmOycu3tuG#UX6o|
+;&$Yh%%+%l2wcr2#(%PCuHDxEt3^w*XI)Iv%ODu62?Mo6x>Kq%cS7_Oap{ECj2#HbFWho9<cj!wp5`b4Zhpn&#PyUJ`&>NwOm!QfZHuX5-8V
+m6gM^#LVGSk%5^XKC11F0&+Bzg@(=3y-^dX&Tjy@RkNKhzPp?C$`cUS=e78DsxAeySx3?=V>pGTeBUIoZHxjDrF-#tkfdkT7A2>rx~G`E0&1
+OJ$_tNuW17V<d234H?$W?C^_`OfC}4Vruta2WOt~sC#B=Qbdwt$?QP6$uN72zYn~DCz8$PrkO^@b6^vbXgOvYe8&KbaK>4TGHCTcT*<+Nz<i
+iE$xh?k%S2N_a4cXsp`M0xD&qY(*XqlKIZ2|1kAZ5%(djS{F|}eEbz#zk3FFy-#)|?hL%MStH)@+dOOrrz4&H#kCi9Fb&N51fg7#rI!O>%CI
+GrRiDp_|`w?#B8&P-E~bJ+kQo|gYS?B2!bqE5ueh-jHB+xY^;{1fdlV5XJ96QlA_S!U15v?fuWZ9>?m5P1v}#r-Bu09(#`3NnBsxVbVWvjuU
+WA5RS^#`}9hp;_Wnp!jJv?@#J8xY?{=l07i;HAMZK-m45Krz<W@vNWnOe~iM8BgjODDX|kZMy*0-kXF>k^MnR;xvifZm_0J>)8#}gFIuPgB>
+i<vfwfFc+1fb1K5Yh5^);aGm6Q218BR)MWj4g@HATe=tY!W#5<)v^B!>eUac&YdsP|)<e_B)B8$!KG;*wr6+Hv__VQ7R^1>&x(n+f9}<8Oll
+Lfn6x@GF^2E>d54wbp@54$-x4CVnny`X)}#{7(6$UAMx>;Mxnjjc2H)(+R=-n5zRkM(0J3V8pVzn{>j&GbhTjh%u2r(OXmfv_z5^gdh_m0Eh
+@VYH^%6r?3Xi7y&z!Z4jJ1V8;FA2-%u406B%&bfykwrXGWgIAQ?iZ3b~ti&}R%0>`eI15vLlWFD9jX@o4K3j#?8h&F7gMJ7hw7&pFZd<}Y+f
+$&how78-SNjCvY@zkmYDvrhB7L*z1mY8fw#P`tf#JK=smmgW;++hyX-FVXg*B6V%5J+QS8Nit&){NL(puoYNBp0Dfu{cjQ4^AtGMa~@rGKUz
+5CNdgcL*{9+yKMd<F)*>UKvfYP&D20-%@jlorvV9pfjER<n!tBm1{~3LRMgrsN&}^PdNbXKb^^*C9$qd1>Ay(KeGXjr<3<q$GIG0YHgH8F%$
+OVrBL1%!%m&uDouOx1@Ry#Xjn|T0jAf&PnPfSS1iJ!cp_Qz$ls$PH!lsuP#ajFqiCo@!FVI8D8rLoG2IK$<Gn3|)LQY*Yrawaw$yqGeK%E<0
+0qf6<Eh)-VM^px0hh=!=WMDSR>*o_XTbPV%m17$!PkxH_nR{(ngvaA#x<g3Xe=<0VRT34Jl|<4HMM%yMSQ|Bvc_RDsU1Px}a9~c1nhEUIXr4
+)`X>2%{HJ9`y4PeJeszLol=#HUlK{lidS>gC@oXaK#5C<$wuyHPN%Qsl%i5ip1Vfy=>Y-A23aWEv2H@C;EWu~%`L&gwrGDz$Ldc2IwAe0U8K
+$#Um3pa4Kr^6OR7l*GH<%?tF1jNM&qDTitNRD@9kJIESA7&Or*x-gW^%sk3;YJJ}ou1Rem7U4Qonq*@G2RfLw7?)DJagHNUBSs=$)vx;^0}e
+aY1r`G_v{^L9&}ig2OKf(xQPMOY|656a|s9lX)3xwzLg_pKZ$eKU~W<uFhcUDsG6-Dv=g$<je}M=jzN5x*6j_gydYotcUt6tcGUl4<Rfx)(I
+^^?sxTnXa2a-*n`{co%wd4jeCIRMF@l*v!)njXr#UUl_trMM6}6H$#^>EUzon%?!zqgE!8a?GJ}DKcD7K5-v+6KVXR*w6T#&THjvni?jL7F9
+rdLajW$hg^fMj91ePznbh9u~?<jj8pbPqRBqK^=PJg#7fOb_dT2{XZ~B9ri(BU+q0LGBP&4Kr@cS;wpopXn^5*p<l*5xp{kT~{n821`%<IS`
+uxl3MmD3=f~BV1^urB2d^$RsZLjf19x@#|gg%J-wep)(M71XNX62Na=hZvLa@f%tR&wrZbZbP3@vd|M3KhwLIQr{KiV^VROl>(?=l=A#!q0g
+8NY1FlKFSBmz`RF+5lrz=N0_68dqfnlro6Ys_?^V0xi+{LkG1ErP_jV=!PvK#PoiMYt2*^d&GUP7Gu@`)>q=d`3DGBtV??EBdW_yJg&jq>A%
+>DU!TJ<Ro@lNQmh!I!V7T5dr3ENMe!=5GD!}F`f%;yh<73;_{?m$zmIsIC(bHB*JJ5OxKC;S`&>}E=;AGajdz6#@x#eb{FO8IjTzmA48PkX3
+}oU9mNze1m3W)l;h%QTO@*)0GyN&aBNh_zI{M8Gn6O@q&$45NjHOU4ht!cDqBw<L|l?}vIUfNAy1idiJ(fex2agGt<vX_>0*eJw=fP5$H`ot
+S2RqRom<NvaSU1Eaoj{W4nAl0*cgijBoeZVZ{B0Lv&jVMWC!DA9O80z>(xV^p<hi}jXxmT;w5A?kw~yDlvSL^<7VE+EAhkdi^!_~It9xf7c@
+rE?V<rEEznOaj6}fzG6tx<u+zBVTP<<2HEm4WN0mSA)&>|`z0H8W`7xw6m*XA*1f$)y*vDBkdVG`!=4vy~fisD_!0zMUDLrb$sxlYp0V)fbb
+!`vt+*(;_k{KryA)je(OiONdzfniYY$l3!BnUFpB#>N&EQ~;rc}km64KQgCt%0#^iX=?O>)n{`cfbpCMnx3!D`*wl!SE*0Ske&<k5B{&hZxX
+IIG1xvI^VJ<iHkFJcnCTea|?Rh5K|?~nS^nU;`$)tX35T>8lu9VvqiNtEoMVT%o<9Ha6>@c6mm@J?GxZD8R@=`@i>!>3mfg!0ov(Nr`wuRgD
+P><e=-{@$BfRlAsHsK>=v;ET>osF{EL)S%eVD<6pD?S35<!*PR8|9DQOannpDXK2g51S7(<V!`xD3a$mor&yM~4r;vOIUN2C9y9QvL#uEMmW
+pCmIYFeO@Mu@Mf&PKOJd9j+n2mH{px8L><phANpuu}P40&jGv*WB`&0V$k4`rp^5$q9O0Jk-v>|uoE^sA?Wi*zOg~xw_|0IR+@l&YMeTm;S~
+0BKdhsSW<q7&D9m%b;IOf-KoW;f!8jIWyyp7=NU(HEvESHee3=E8#E&U##VB9(5RbQMBFplps(5F}rh-iKs2HSAQZ}#VSYO6btQ<8O3M4bwn
+MXP;amsPLlZSX_IIb!v#DU^brvA%ZvuS1*wgxqhKtdFP0CLi#>EMmWxx?N>3q#~Nxa<OHPQ5|QEJ8E6q(D^1UyR66LfDR4A^c>Y$_rv9a=_@
+cd4>VK&zz-*g}f^)axqGd0YN(%XFf$4SI|&qr2&sQT^Kk1TakIBE%ARraK@8Odk&^Y4jR#y;g_ZL5cjd$geR#5XGDLU3FwrCC?*0dg^8FF&T
+(51(~Stzyl!xJqUm0Q%p-f$FdYD_jpj?1c5uL&LN5`=5=m#wAz#mqOi+*`=h}==;TZQW#fAgXhUdH39!~(I6d5+;>;~Z`mOn`{xq}il(`M9)
+&lu=h$r$oLAZGG81WBdRWM<fl+^U!xGi4rpjp3)%Dk|d;Ox@*;)6cA%{2A!a9QsL@Vd;o%1shLD8o_Dw#}1j|HFm&z-Hi1vgv^9Q<U(=&cp(
+%yGCTX+O!YBB-6~<6E6^k;^ceMiUQf><x<L?M07{y~2An_{wS&phglq|BvY)^bLEkx02s7|tm&E)69q}z=!rz85JhGj;3p3wnbOXK7g(D0hT
+!K_{n0O3KZo<Zpjq}NkAnE+t1xy?~*n`eURMod!F7Gh4wnw=|6{FxEWxg%gmY>L$coh%!rHu}BqO>z68_bPH%pWtQHqCV^tPggXd2y^gFt5%
+-o@@`Pzn-3VQ%e>dDZ!47qu4GQl@Gd&spDE&WY?xvq)%QbU9y=_-(*)6L9BC7xVO!Ys~I5fe21T7^0=*Pww&b6$8~3ynNh3U66bg^h&8b_VZ
+c3bqluB?Z36AR+lZq|B<#&sY7W3Q2%B+k4(_qq+rxlvXrI3ivRsEF&&Dw5BC9xE5b2)?&r-OlECj7CN_6KoAsXyFlO!9!9aP9$`aG{&__xtS
+Qs@t>zYkh5Hj#rLTFERVY(fh&CUn?Z!)lW}n^8<qGFOam(1w;t^8CmFW6P6xLy43Mixtl{ge-I>2QZI`JRoB@{d;)Rx5zlZ%T#xG+K5#rf~x
+YkIxuV|&u6aC8AIZEnqGx1a-~UxRL3x05i#uMaR1Cl3@kzBA_lN{9y5rOr;(xK3uWX0L0AXD0T_kPiQ$GBmeYbD7m<XdsldcI)P#c~lN=@n$
++)~JDC3xzDEa3a((?(68`=#dGld7-wE{$$aUVv`cF&$(8Kq77B(onf;Z>h;#1|txt`Miuk)TDxX2EYzJsVEs8N5kWfQ*>H2e3Hz8Vc+GAs&j
+#q3l~u8p4EnT1_mtw6m-#E6(GkxDh8T#2KoN*sc)*IHWrrSC1ry&)B(`jHv~%(zL`kvqj7eVM3cWWc6Gp&?PV}-L|sHwAl!mnFbPaIynxGkO
+-sAk~~cdP_Km~GX}SyjHN^l2(=0u2rMg>t=qXLfc3;c)Eb#>MRg>|IJIat;v)L^h?t07P5HxS!i1Q|?L}a3a?nF1)qgE0H>s=6GQBHqY_!=(
+@iT4=MnaaLfXTSDhW5DyF^MDIAW)G~lWN?^2~0GunR9ZQ%z9pJU2RJ?W@3?&A!twjgE!OQs0oC_mQ1b(P)fmdM&_D~9CL2s0aygkA22x?BFq
+ZNq*2lk<2)|OL!?BKH6r&isA9PDMaYv7H83oTl#77_=vn992r?K!`^+#HM6;uztnm_=Pdz)5+`#B9&-io+z8C~}B*p`JG2_>>LebL?D?(>8P
+GU!S1|87ij2=>xPMON)MDo?6AfK`pUgE}r+73KnI6K#-LLqJ{2c|1F+&F7z<^H(-<Utc_G@{=sv0<MkPn~3hKmd|b;%b#;1J)#XXFyDs*c=e
+Q1g<|cySgZc<)gB>Gz^k}aV&!7fYPIfCSL9MD+4`{ZQEgD0+3-gi5tT6C<NiGeS?5$cj97Uk}>iZOL)VW+N=06+NpVtPcuVaJf@6u0s-~<II
+j?Owt)zjNpNhcJvqplzDeVlVz7;a$O<%u9QY%#SW%b+Ag7F(rfgOKc$qy;o-57IeP)ei<;I<O@C`y>%5H>m%f@jdqPravHsGU9{PYB=WKA}b
+JPgx%k&#C^=0Cy?BKj$*Z}d~|-<pBU5GeWb;dab$qOq_!M79~t4Ojw%=!8k%GM3QD-Opj<DB62$V)%GuvBH=o20#oRoL<kNe;p(OSu|z5xUv
+0Yt=vvtBEV4`F?0+PrM5WS1y#$>LicK@kbL6Me4@N)FGPr$7|<CEOR=d7$R_SqjTzMLF(nm7X_=QiBD?Wk=b4#9%fbLaRL!)&y<mc=fsMsbF
+K}8u7&{f8WnRyNv^e-QVjR?sILI@CTpgzb`~-(TB>EQ6jUXVv$*>x|FprqXus*Z0vC$&9mifz+sfcsCMug~xs-39g;Jl6>VBD(mXg&y@@(s>
+VT)QKzw)ub=S2T|nX%=uBct)pw=3<yJ#x3q_3_WQ?`LD>}Ez__F+LE`GBQNTX0fm=L0OnCOr?YCr!1;3Muoq4j<M7N2I;k{0p<=F0Vy+*W)+
+;)u=S*_S&t&W@%7nRd5Yw|{ZbG$PF}mDCrG-6-?m97kqk9*b9nbJ}v(A#+=H~D&6k`m%jw)&hN}@1QmfFU0T>Al&peZfa^00|gXqTxK<t#JC
+fRzUaC#1#jQ{#el%Q1~3Mh<ky=JhAK0flbg^WY>cEx_H}DKH<`F@i%Pm{s4KNYI3z2*e*LX4(>@u+u8OaiHJv#%&xt5g9$}0Q(P6`bxO)%fc
+#f_1Ppo*GBLcwLxQyI0UZ+SOAF<=(cJB4mA#?s7{Vho_1pxOmJ4T7}sHTB%_QO%B+$Z(@l%XJ=9r`#JRgfGDC#=duY`)h}u$L%;pG>Ns8ZF`
+sOr)uBa-m#WD5{a$PB?|5}F6lnkq*aLhbz(Boz;E&uuO%EbiHnC>(F@fu_zHiA1Ro{XA^k>(63WRA+yQjWkrYmk0U4>s7il+Kb7f&A)b-iXb
+-w!w)G5WEAR$Q%E0vjCzA#JDwaWAtHRW?3lTKtLK|K5j$aXkm-oTQstPBVYleN5DR^t`z0T2<9fr{05yPJTntF8dc_#Ta@K)%E1MU{@lZQa?
+n^NBTKStfT~YOOWvok(Puo&@EwP6FC5B9>`7RU0eFrR)B8L_19TW*Uxu>v7{`S00L2}_npKG*Sed}e#+??U!k??j6tBDkPF%!Y24!Lp+4M`c
+MZqHIamG2`S2<3ZM7GL?u5q*}C$)3WxJ<?)8_U&YCR9XB`nUw!$ST<ZpCwK!@t7^~K9v~xsTRJs=-^{uLPV!RyEUB8GC+wTA4YUwP7daOHef
+)tfixo@!<dG&^LfCs)Etc)_`PWGJKSMd!+p+3C<>s3oh(YGeI2M6<AezOZr&^xW|`BAKcUVGLI5zCp0}d#J2rE(XW%WQfcnVfT<0Y7f^1NM+
+nCrRl7=eXLwQAM?8hl$X8Dk4sN`|4c$TD(o2UVYWPQO)kIj~AqD*7El^__oCl07yTP^cYd;^`awEw6rW#GBP)9JOOZP6l$H98ZPTtepP492l
+Y{tUhk9|>bZA#NtZ`4x7Qa3U#Y>go>bCkFP;E9>(_SU+C=s+(;ZLdmHkG3T1LZ`}O2C>$1!RXzR8fv5IYEi0=!e(1rfnzE{A_w7Hpzjg1fef
+yt&Ch_^2))x;vGxhm_=UQKWX6o<i2ftra_Py_ZcTr8*i85o&^P|Qe9IH5V#NV>AvGII^zx{}GWq!rpmX^|%GhH9~s~cuDUVNsj!7pt*Ij2Rk
+wR~K^`^_f*naX1yY~4NU$@;#>-mJIzTI$aEw;br`9_V{`ed)m5ht}6_EPZePf}gfO)VlVgrpgU7kDOihl&^Kg+7FA@ZuR>gxL~i@v37mc2ll
+p0?;d>ZftedCy=T`6=Re-m^w#Ct$4~g1>Rvruz59_0|2u29y|aAh*%D#)j;7M4rn4K17u2nr)wcei|KQo$k2iMiEIhgM(bs?K?>YJQYt8SrH
+*WiR$H4Mc`@OXXF2A(?u@jeP?rJM8ZN0Ci;uT@w$i|KTVW4{5to1cb#cgxMjqmMlZjn0I_3gXp-`dw#DOH`lxV*2=SGi_e_1Wz^{Jt}bo^5`
+ov2or0_nuict76^ZjcfNbG<9yPTX?jo?cBkIh39IUF1@$#rTH5lJN2x8=HnYLto5H04xZlGUAgxuq4lYr`<f~)_+LG>vFG?l{R1uQ&PtCQEP
+d_#d#_(^IQ#0xnJ<>C-Lzz>-~ZaOSGRSnT6}g{?-A*_gBAY1jwN%Xiqb>=9)Dx^`KIFbee-A4Z93Fa*C~0b{5|`Q%&PL+PRwf==<(NG-Xd0Q
+ymZblm7kNUORseMH(p%#SpQ3n^({?LHSLtD%R8&8y=&XvsyQiq^x;qXN{i3@U|_C)rRVfd&f7LT)z`Y<ic?&>(|=`ZKAv0n&gGs*cJ98k=3-
+TUVfC4Xm-iKRwN|gMsc(I=qqga#i^7@eZPgF2S+ewmu<f|Nb74pGv7>JsX}i3zX?g3qz2#M>zIUi=k#BY18wX!|ebbReB|YmmY}xLwJlXSF`
+>OqKv{%o(uRXu&kZ=8^j+IA#{-X=E>(*7i($>(tVMWcN4IjMmYH!oe)}Qi8E6zXq(F^;1+xDD);q5&wkM3;Rdh$I_y>CfN&)JRsJrz9%&(?4
+CcfUO6U}^WG{{F+~g#qW=s~+oUSv_;1uVqb1V@-SGYtJ`IVs*{MM{D2nzb+N}pD#bs-S_gw_Vy<RsxH)@ZfrRF$m#Ny`YV6AyJcH{U45%<?*
+-}2HH-Fjy!z^ril$BXJwC9lWAm0i|BjQ}PKhh)*6mx>RCj3o`6_AVvBt-m3RfNPSXu2|-!bq||FP0t{-!It);2%bU%F?0UBk}yJe&Q8jTOZM
+KY#Co^$q^s<sbW3)Hc@kRzJU_zv*<FN4(gyaQ*qZzOIwr?nhsDZZ7M&aNOIx`i1&s)z#fk^@+<rs-IuE_4#Gq9Y4JIdg0~5cZ8WoS6rOe@!_
+uS_WJr0%_k0c=g!<U&pT_kzk1pE!z;U6K3;O9R_LGg!Ub=~E9;v2TQ+)swzq9V+v)NZPj;T|YCrVq-s5FwyUR~>o@zN!x8+3b<^D%kRsW!7M
+MHseOZB$)*TjdG*EXHl-&Os}v7_aE?F(wfw*H0}F27Ow$ieq2Hb`Q#t+MWg3#%Sk*j?#A(RrbxcY8ypXIFK>ww~3ecfRgzKJ{98=RoVS4&T<
+oH!if*y)kg`!=B6g>ucY6bm5+sMzOxT`$FBWvK8&K+u!cFu=>jP9;vcjF0XHDDm#31`OzyCA8#nx*|vMlp;gD~&OY9Mp``Y;p0|Z#7fv4SpL
+Mz8^2e99e9(A!S?`7o&u`hXsPFCes@12~9on&^;#kG&k3HG2ylMWcJ<GSud90$pfAx!9r5%0es%9-OJ+rp4cxS%9^WDN-?cMYK@=Qa++_#r^
+E?xh<n(l!!uXZk<)$)V#r~X3fEc8`2`P-d41}^QdT3_3`Y{8cIy>p&;_}w$B_bjt_U)ZqbmG_QpdFsQx{maA-$^I9mhpX1C@(*;Zsasj^ubb
+P`ySeS)i345boj>pPlzCTqPR?A}QSo8_+P=MgGddUS_wQ(4bmoQTorf2`v7^4NuF~KCYQw1uZGQW_^1hDJx}9tLUpld2`=PG#IkoMp9{FD3f
+%6ZQiZ!oo^e%g1L-mPcD{79FcWkz|JyH1R$sH@pcb7l$;qvn3yK5fuw^eOA@%q+_T`fP`Q)=(1I8^aMr@wsh?E7|9&Rey-tD%3zrq@0=x3;j
+nw&wEUMczfi;ktpN9W7f9)!%o#wyC?k^@z9Z@WH)>Jx?C>l|IzI?a6`N{?@$5TL#XrKKe$*+4|GnuXHXdyIj&;clgzoJu8nMd~@ODCs(#L?m
+71QdyDFJipNU|%3oN~Gtk#_YTLG^J;i-9ZBIVjRI#(+v19(_JET=ldMi(_Z+x}-^pb{)kE}epWAV!4jrTdb7T(|4QP@9FI)70^&F+dHw(t2)
+<;QEEo6+;$+$%NR-fC&!{ay1usO&7=V!ywq@U5<1`#T>lc<253AG}bz<k9bJJ676#>BMGXll^G@$v$6UY301NXKJs!xUy$$Q+;Q}PrK`1IPq
+xxh4QBM{`GHnKC!K-cG;1OC%YfodU4176*ZfVRyBS2NSp1^$3N(kUN~O1tMvStT^DVqw>ETMShe%z*H^cl-g~iUZCPFW`H#xFE)<lWDnHuxK
+yUxT2OqoAl0V~8|CL$Cx}G^cu%hx6`|h5D?R!qG+j*pG+v(bh=QcK1oNRb<)4MY-?CF00XN6C+p1agnc&PKx@k8b9XZ;VBzW#iJuYOCzi$`8
+v{#<FFzgg^DSKD5*sw=<t@|trsFP?0wuRbr#-`Ul;x7S}|FaB}wTiXif_Z+J{+&6PpUBmKiXWF`-Jhkr8y``ty>R#De{e-Q2^_Hc}PJZvBb>
+5d=KRTm-$)Vb^;{6vkzy8+jgD)NKsy}sfM_*aPmdd8p`{q<t&97+cSiZiebi-j!<6i%v6Nk1)M}PQOcgNbM`3)7%wD+8>D6Q*mX;`~;YhiE2
+2LtbYP@eyKOW|9sk92<g;0H?wE-m+VH*`9e9%wp!u{^)~q4HJU;)^xAPp|jdP8Y52=`H-gf2O@#JW>AahxMInmbdiIt~xjH#$$cwPMqz0VsE
+2uQRheR7Wb~N7BBi+pL(OOZGG*g;`Y3nlP7ALn^t$WRlZXC#N|5QK;I8eH@CcVaDHCL`aK6Lb{1}E?zkw<Y}+Ne7au**e5$pls(npaeQo*at
+siu@yw<a^?#T-t-=;&g>(<X~tKQvHR(N?u-^V-7^{)Eq`rQ@F7ui}KUG~(Ht=-*k`w!RdJlnMOrHW2}<;%@AKRVrbX;#Z4JD+%|?{dwY%IB8
+V^k2SsaG>eq=Ba#sp{C+7Ve60E8r$7Ry61P*JiBs!|K$ryYT8b1Z0;$q@9+0*obiK|^%stuIoQ}<y8TdpPx;e}8VCB$)U{t+xc6}DrnhSAOS
+{%wX*zj)*CV!dO*Nj^{I4JOzrW}4+WL-To0t1bH+xq#)-Ip3`TUvVGq+SMI&}Z~x^8L1^Yh<o5S?|twdEVmZzx>)L3h7xet%QL_gbXF@=I&~
+!{Re_g>_Zsv+CFNy!hkOd$xP~-(Be~Z5tS<eq-^YeLI`ZFMnbCvVoq;pRC{bNO$)`#qZkYf7DyCwXkx<_6>Vqt*v|a=o_B7XWN@g-#SqK&aU
+${+Z!r2)c4k`+;e4BT|xCnTTfp8@zS4dvX`$~y?krM*@6Rawsd`X^6)JC&s)oF^+(rMteWj_?%wS^Te@WV!0DIH)_EU3;QvwSvAt!lzteqw`
+Qb%Xmly87vS8Ms9}EbaN~$X#ZTUgZ$$?5?*};~Fn?J12f4Q>8TT%Z`LEfsZ7kieyU3jv!@@!#)&{<!-{HKS0cJTd+)y)gG6nD2Ru3fhL#HCk
+S4jg>6=}BMR-1>9kcCqD^cTTQvukJolBpep&o;q>hzPGA-U+P=yD5~G{TF=3jt|jk3|Gnm#=E}B?MUO9Pt6g`t^ofJ61NFsSm#@rP*1e~y<J
+8tm2aAuaJ9eyZ>sy`ey_Y|1?|-6r(RZaKbJkWg%su8Q-Bc<z_O~osEES&FyRTvA`9mvrFW)?`#@Sl8>!q#lh-Y{7F5me6tj2~nOZ{h-EpM8_
+)H5G<w-r9QvuEd-o{EkO2W|OFHufwi{&CG4UELKYPIY_h{H@*-yS5zfKhb-t=Iw<|{+T~N;a%qKKHb{wKjx`=)+fx|Ro&Ee*>hmy#w+KWTNn
+CwRkpSD?kPLF`A~Ot?be@M@w9vF$7Xf;7j|7){qpIqndLpTy|$?_RF$7Sd#Ziloi%Uno?lb5qxr(w#{4bao3{2Ht*U#X{3pE)JGUO*z4qOMO
+McSRaisRjTeZT#>XwbY&6f`E>HBc$<*mJSTeqHXZrfPZa_LmtLraB@#`%5wmU$0tZSPrmsk*zlef@gh#YN4J)OEGCUq0Q@bYjm#A6>3HzqxB
+=Phach3tMKkJ^u8Mi`uueKY5_4Ysb0|YZ{MjT6}0v>%LQ$yH=lW&#zzCP*J_KW7n$3=XNx9iw9cjHeLLAdFigE?l+I@dB3*t?e5oKTXtySi{
+0;?-LZTAv*&sr%Ii8&f5o+Z%YrQx8<sp);cxd>G_GzqFKv?A&Un{v9w<E~mHHPARCRd${R>~(zsa$rv{WknVUumHzp1ygePB=FLcgcU|I(}{
+y^nwAwF8~|O1kX+rE7PbZ`zgLdEUSK$0yhHFMng%f85*QZ|^v<_-y;?0ekJ!R~B!0_rbOct;=nlv)5f%d*R_HtLJTAaq&BQFJCz8?;YrUtaZ
+<}m9@LOFV26+U*G-k$7^TSHaE}AU+(vHe!O>AbB}l7t`E2L)*ouvf99c=_MLlvTYp()-=@O3rB%HR-5>e4w)*Y%msiZF-EjH7_S0*67jBr*x
+c9^xT?_a2K3#jEdX1;7x2^N^^Dizsb#(sv9~>{Nc%l2FEo~cX+g@(mv!}MZYr{d?q5l5Ghi1Ro`(fjo7Yh0xUGzZTk{8x4Z`xS9qhC7O_+)u
+a@6jULxxHOay!cjo_m)G2MH}C0zWDm4{>yc1f3T<T)WDUlJp+f%JhHvv`NB7PcRblTcW=$E)6Z8vQh)L1B^|HVm)nn5yg$(R>PM%$&e#3r2d
+|d&ebE22XO~`HdwAu-f|HwGd3@PVn;!OV*xE1o+uz-F$#37Vyl!B_k`L^=3YV7D?r55|aeeXPvnN`v_<XAl|8!N)o9{ecRk;4(KySm^^?rZH
+dmqob@1?arKlp-w`O=2+{-)X|Rt<DrT)h2YdHE~ejopnu`EhT%z4*Pu7n;@xPd8uL=I!h66_@VVxuwP5^Kj43dhd!0FYU^=Z})Gk@E-rT;y+
+dvez?5DdvVLU&C>Rc?&ed=)>N*zbavC$?R)1Q+S=LDv;FX1-{Sh-?WHr9o!!$uU+Ves>W0oeO^#Dl<(I^!ih>J0wf5CdpDH}i-?i*@apU3L%
+>{eUy;e~D#P)%$T^ssdZK=7u<Bgy0KJ>`x`sPRLpM337S?@rn(0%EJj-Sn*e}Cuv`6nwr+Th=RuB`Rxd3%<3m0!w#&3oeX$)*o4t~k_oxaTj
+QYds*`_g3c%+w8Ur%UUi!yRvZOs}~P?=eK{@f80~E=b6`w+fTgk?2(-V%kwLK+Ir;ts$Gpcg#8y<y2Ypa-(T2uplRL0W7Y5XzE*o=%Vqyt6_
+UNtTe)G*v$KD?sITkk<NnnToY=Ry_Sm6$W&Rxl8${=sC%pr!*1uP=x}xlj!guCZRh(!z^wyP+ZRN{-JtbQk>)u`Y_WCBVa7NSF?!Ake7k_Z9
+u(z<|wGBHf_EpS#`@)3}y8GtXn%<hXaBufZn|t<lHeEVcTeD=z>C#6Y-`cmd_`Tlk<-N9=E8V3VyJywaF5188+|rjmK2_IQb<AH`d3agR)4e
+sKt?hj6%%+R|>lZCP?mr}!zQ1YV%lYSeE86SDJu}<e2Ygr7y|uN|zi8`|oy9$?ea)56U2ZM-pAWt0-g%<^Vo{sl*0-j-`-9%o&6m#p=<u2CZ
+EIUS<@?%eUtY2Ot*3i?K3FFX9Ca@}x45Xfxnq%detXNKdoC6oUHMRD=}&9hm-jvLe8rl9%FCN-4m`cTZnf{|PgcC|@2-7n^ZR|x>)zVjb8<&
+(ci)zCTMzBESD!m69<N?eykuediMriAA6`Cm=*mO&1K&HbbwPjMnV!=H^Im`Q=!VwrCtGWLwzm2!RjVJ~)A8ED%6HDLzB17Ngm6?mQZ@x}#p
+?&wZ8*H8b=iqWn_pQu(0;g~e8cjJr4?14$BzAI$Cl;o%cNEJJ-BakQ&q*Gwf>6!g2ij!y4ZinFHPn1itg@;H*3!S|LwhbP~2yhAo%jWZ<0(%
+Ac5o($)yXBKp>%8NJ17W*%CUCkYu3?By<460#B6{b@h0sJX5w+wj^IF&ql}2cGT|lZg=!H-L*9}Q(ZOPt}54IyULVg-9p@uK$73S_kO=TK&p
++6*ogV7BZJJ}@qO=m*Z0mJnXfwD+W*SF3VYKJ-s);CI`YCRU5=dBZkdZs@b1l}>)YN{-7-}iy1cFXW>(cZt*@;Qs#|k!Uh`fwy>PY93QAS^t
+==u)edp-cZD-Ei%DZX*sOgmt^FK5-lz(Vl)U*EG%AIv@*A>3)fE9g>Z|vW2{p!c3n{J&~y#28&2VQum@6e?}MPua$*I(V{-sDl7-udCSjW6A
+FIMQFa*;i4&weUu7!~5s!jwDxJ`%cxyy1e=gS8K1F$!jV++VsYXwKrb;;Jv;Bjur1VXBB_Y`OSv<-3^&nd%JIe`mGyp?o9vsx;L&@_G;|;ud
+Z+0)t33<xmR-w_Eap|l>W7E7JOsn%4Kh#IRD*SFTH<oeP&Dd&JAC8wBOQH=Js66`{swrf`9YM#$@aMGdFWK?Z~=ur7_R*UQu1%t+MalvK@Wl
+I~6y-<M_t4#vRuV)?a-~S=Y2)_rXci<!c8P>D8{cv);EYQWjnR!1T(c%8w44KHSq>w|1?`b3tufzizv7gJavRm;AY=k{xgEztxtzz99Hg=f)
+dX*S*yIal_TuZ+&lH?wdK+UAGQjw`{+8;owzuRcqBr`+8*uDC({|Di?j!cO&_|>$~45Ka>Cd+gm%2Z0~*b;G1vWdM&^H^7ego4Oc(DnRDirG
+VRSYTd|_P_N~U9x87`dd&`?|fAq@ra@Y4v?|pPI=i>wQ|DhnOH~sC`zFXP+e){*nW>f9D{{Hp1TW?jGKiqfa{qMb3Q2BP_hwr*>mRro%cbhL
+aee|ZoYwl89FMLJujx+B)b<XbKjc=c5I0B1`)Xm4fb){_Y`>$4C?`}N&;fs5^_8mC)-SQt6n%}9Yta$6Kj~lL69#{k0_P%rD(BbupH{X1_xA
+|o9y9JFEee2);;g##%+5+p%YwOA{+~~OZ{iciGDz~WK|JYL5QeO12s^|tdyWgsFv}e?xUX;?;bE5Hj!S<X3=lgD5@3vlfry_G(@cTWgACz}w
+R=&7*U(TVL9eb1BtoT^fUT@x?cC~!}HCI>K4e$D_HKrG<n^dn9t$U}<Tzs><^452^R^`5^Hmy<QZhPHdmC^8$_g2-G?*;oBwr}gZW%{`A>UP
+t`rAKeo)SrC!?R`q`w;CPWt3TLvQ&rP+YyGX(-bJQwDfdI$!5izUuYK?0npbnK-7?jfw$#1yq5D?f>i1sT{pyy&k1l@PnAX>Db!X+;O^x4Py
+Z?<1tv9Z3dE>p8oA(#4uX&|$<tvq{&1WvD&sDzjzT-&8nKKn{|NE=^4!&c$pm_7vhkxPt=$fwJdO=N}GjFBF^m^~rigTwuof}>(YR~(@wvAu
+ErLewJ{$kCWimm0r^$oi^cjXv&mVb2RTl>EA{>9U;zWZ@rQ_*V;jTgUnHAh{wz4`5zI;(d7aL22eZ|<&qFZb$+_v~F)%3;M1dtS?Xr|KJy+;
+@(=Ti2lZ_Ft@3*KEl@x3RLbvEttpz4G0Z`fH7f%<gin-EyP*`uhjej{L9pR-Ws)e)F3L6?RA8H#eR6M)%c2<!5x2SI*Q}D~mE+!TJr~a(w%R
+bv+lpU6Zo;y9KvY>HA;%=IdYos9^Divdh<2SZ{o1TTe~H^^d+;WIVI@m3;4_y?qtw+ms%~`l?3Azf~1fZdaLt|5L6h_pR6Wm~wBt{`%|RNZV
+q%q4Hhd(op?xKgu-KR`lkW93Ppkuc-H5-}8a#d({o!DBn_84W{c2j@Pc6uWx--<xr_|%KxJ0T+Pj;X+_H5$H5~%sD5E*<Iy7x)s=5Ay?WhIQ
++4(FtKX<^T6C?Y_{iy+kFHtscf4?+=8Uzb_=63V-`myo);kAZUEfeqZo9Si##I+|^qgx<JDRgu`+nbkXnDi5<|E&m>s<TGS7^V#yS(0?d8zw
+S{U*h?e{lV(zj*yS<$b-@;I}oKuJpckthV6lmG=%*zHi-Bv-^X$zp;N?&AT6OSogKG*Hn$g)n6~pvwGHMepsyVc(3n1x$f{fb@8q1@2q+Kqr
+6ksUOAgr{O#O)+k5XF3cS*I;`}X#&Gnr{it;Nz%qVWZ_`#taS?}yCZr!=!t!v%es*5kA+qW%!#aO%3;a>l5*V|IQU0hLots(g8wG>CgHw$Y%
+T4T6*wteGiO=J1NV#Rvx23v=<(q?-%ulVrW-NnhOGq#4e43}^8wREi5nEw2Ff9wCSdcW~DDE)JA;~<PbHV*yluu%oc+lvk#hKu&)S?`A*Py8
+Cw$E2&F&x#DEAC{f~uov5Yq)BQ~*I)i)7nC}J0J<IE`cC8Y@+2so+D`v6P3_vX5eU|RVtiRd4XeL0L%Q)0%oJrQeSh`+lr$e0rj||C`81F&o
+}{=wy9`PG6&gr`WkyJ<eO(Ek{zBb;e$UmwSfvX}^)uPju3IN;OSVpeVRVaIb5)OP+}n6=Norf;632%-0y$3{xt>oh)~y2gFA)G+N2<c;I)17
+Pvf#o5tVt_^QF<`OVxO=;ht(X0dwH!VFW!5huEDwZ`&9s{drJLMXehN8r1f}Q!HgRo^Euxo%_kar(!l~4S6eLi#sagj@c_7{Bc?Qqq1FeG*P
+vag6Ur>#>(0yfj)tzKI%YC-ov=E~aXL^pCN!Q`|G{#v&YTZ$%u;$UMG0f+o5ZF2ZnIdDa&Hp3@W!iS@I+&@XWJp?%iBdW{z)+ABw0>_`HxFK
+*O-^P8@hBBD^&dH0_@cK!hgNPtkx_4s<cph5-cA>dy{*v(&YWwsLMAx22lAo*1Yy?DE<Ua9LQGc28WIH<`kGV0q8SQ%#Kp1OaYkt5#*$&qyq
+#>+w5RaY0v#Lq%8{+SPc24UpsxyoNt(f4HHJkj{NqL?xAde)3)tUP~a)goH;%uGL=wU_)^8+yr745C(?7jG;Px<;ia4<DWj<X2V3BihQ(sKd
++^J(Q_2dca{cz8E_rO_w7bk=YY5e+YjirhrUSk_2kXJV<kVD3qz*-r2j?^cJ6E1urY^8SW}_pJ<i6BWoo_$UcJfkVz_{27nKM00J=SZ7(m^C
+a)o?o6L(m4MA(C7HW$Hnf<M4oCQ`TPh=oIYyWGbk>r%wiN5Q;y(s4RbDQQDV<5ElMT=@4ECzF*8(ju?y`02TYsoWa$PK}D81Be`u(`DCD|O|
+x>&0Y{Jg7#hC6Gw%p>=Z<={$3WY*OQS2&jam<%9afvDd3YA5E`rU!+70d6%XnO~7^eM>TyVjc);(~3lT!PeAFT!WYk-Gfnpzcx>RgRI;M7;O
+9Ds(FG)V2(Y5Zi1#j*w#s|o?8#<%A-7@-nO-HpieV#ss*53PXg?or6HdouJ|6yll#It2tab?*Uf$Bjv_e+7XSaGIeSX0ozCZAfm0jw+~FriW
+yACUhQ2IaB!9QJSJIuD4q2Q%{*-tqICu=_mAf>QoXmjWp$18}RsmFDqjxY_q19(ocXpAa#{B7cM#t`@yJx84#(Rzdxo~u71C^VQse7HS~hNU
+12FWJe_ti30CWc?=Y+dQ%TFNw3aQP0d=mjg_`S)-94Ql1?*8fVRJ16U}w?31IYlFtZ-^6R0myO8NmX(0j7hUmr<!U1Co)3cqM0L+D_;d@HoA
+(5iEgS(_?__DKb@^Yp6;|o6uGcFS0cUoaxr1e*g&Lj)HVw0ARqk8rm8%LK6UP+i2T)-7mhTyRdcH#)D_|pZ&%VfE}<5aJei+15BI*M?Q=<6q
+?&=M%SdD24jk5C3ry-)WgJ*xjaKb9pZZdf^+udU_s4F0EI`7qD&Qe$v42U8mapm5L?=RyUvzk&+xpk-IbIM_gy|MoLiF(23XUu^iXpCy{!jq
+X^UPuZE6g-p$jgK!q|w`qW?6Q>}_ZR*l&aaEd*u`rPyJy?*J@vD*)QSiI!qH4C`^9zLcI+<_qqssqzOQ_o#cd4OI(`?`@+x#ZlH&yrR4GBKX
+c9HdHO%@x+k>nwI1>NpN@)Kuj$K?~7=h&SX`<g(~_Yn$8nwXf<Y7rZR4u1YMrLB1P9TWCJj@bwTIkp+#*iaM9*SZA*f3vtoZ&`SEZ%SgiZ%>
+FEZ?r83w$zRg;){34t`qR{7gYfyBhRi2AIB}dN^ZO(I5=SH0C!_XP9HNY<a%CY2$I@A44P4L8<0xt}O{fF~24sYs4&K1C8*q;KY_Cq&J)MhL
+_H%-s74*wA@G#R#b9)kL+w8lm0$6j2k+h;fXt<Cx1Itgo)V0C5R&b?nHAgR<@2+A!6H^2(m{KN@6n_W&=me~Xu#cOsztEX{w>l*Y(+RbVRXq
+WkxLr|UN*1o8LwOLjOWYlJ@hO&Z_W?1D*Kh!)|rF16Q17%tJ(H1Y;Qf_S9<b)#E=yIPOwxSn1W2&&Aj@r*><pKE80=w$c3r_3Ty{K+GZ-phx
+@(-1`rp{IRHtpNiZhqnHrRLNO@Y|Z~ZoRc5`7VGtFXDvYbd6D<5;xpAq<UdB><9IhJSak4cUz9YXUkW0^{ktyF8n@#x>oBtU#PT{YtkEV+s#
+5#diS~g8AbKg;9d^ldgofmQQ+oEg2l~{e@s+>P7jW@%*x+-%-~yLe;IVymWGrtm^&vFlan_6x^n<K(H~ExC>DP{>9&GGz_QAu>1AHEZ^g2p2
+X&<IqHbz!u+?tA0PW?TC3`NU<ew_t0q8W@_C4K^1VU+cJ90W9X95CVxR`+^JGkiHK7ZqmF@w#jvUxVEpxF-{>7a9i(^HzaS%2tMjk2`1#qKT
+LwbJUaK7eXxgSHhaYcHpQ+Xx$1rW{#(-VJLvqwOz+VCUJQ42(l+&!t&=UVw|o@;v+Yo!@WuOgpQ+=Udfjg=m+&o|fYsJ)RRq@KT09+aHFS5`
+BiUYvaxwG#zlz-|>lV{bo0uDm`2eY5uDEo}^FoaH^oBewpsjFOJTx25Utq7cQJUzi~}N5zL?=1lVq$fyL0i#JHvzN>tTr^A19V-dJMaik967
+d)B*Qqi#{pUOzpRQCN#_sYZX!kR4oBIFY;fR0tXzkX*NJsdK;EO?I>hr>}Uq73wO$qxxh|_({P<bPcC$gYaVzkUE13aZjbu_5_kDY#Cnzs{v
+9DEJ=3x!1vUP=C2iwbphl;#SB~y9a`y|1D746!a3t49BE9e&|RvMz9z60_id{2WW$A(dMLx_tI6OyThgj50ZSGrf+ky2jRt(Mbbub<@!0g*<
+QiCHOVJ#vgR0bx`~YDca@}M}tx7##4lgec_@@dX(58kt=-!%~>bCk?FMCQsIcF<`(4nKJK}C<BW-dl4_-+5Y1^ml2b>0#)=n9ATz-e#@G%?j
+_>X8#md!XI}=1R!wO1kKT5<g<Q3IbVHbyNO&u$3kq2mgl0g-2izoKWN3l|Rzy^|cmigY<BdR)5y(UmEP(gpr<mzfW;e9rSeC#`4Wemn7%I8n
+-)~Z|^E-(BzcD(ZVMCiFV`OR5%DdmpkeTkFRZmbq471Ae()wD?tb8%|&&(D!0;}yu`VvAyBnzF?6leKv%~_P->FIDm6M)@I!h8E<wQ1no=<b
+9p(_Mgh>-rR>0-lfTk1<mO}Y)^J8@?L`pGGI3L8VSD0C=-M{^e`tZ6<8CFow1z$*NUI8V|s>7-1_u*IVklD1h2^>l{q~vc8UD!qc<LPwgq}~
+lAXXa<FaGoA?u0D}oTw;Zn4{r2-dK9cC<$j<3OIU4yCI|Qo?kfG`<~dgf+)2qeuS?kuJ4#QbpUJk`H5oxL7n&}V035I1W|&e|<)`^dzsQ1pU
+XOO#7cgDa6lmsL2OTJn6xasl)5TC}^<OMa1||Bhs>bH_U{TtMT=!yt+U-U|sT05$*xUl9Vb#gv+EpoKOM3P|b6ZB2D^-(x5t6zf{lBe)Qw`l
+owSh*>k>z;>{$RmgXWEg2tMehEFHMErXEL*Tn)3bjbl7lzqZ%%ESvOhh2TN*|J@Bb@mkYW*tFx>Zte{c*vkJj@Iy+FW>1u5%MDuTa5iN|(7c
+iKrz+S2O)y~f=h3>OWiUP-0J?yxRcFqk`7eHr1y<AtN`O=4$7(M;=(&;<Zmyb6=O}G6ooxAS@CojWU$hEy}n0_(v9e8@W`P@1E-sAt=y4=5#
+9`ehrE(~2hzAF`uYG5fw0ap4s(jtsJ4#Ck&hJADGqq&2qFcr!zKsNYv^UJsi4+cCd;Q<(}Fx~}?mt1NHCvAh;OGo!YdQp+j1dfv2Y*?ww%Ik
+u{_R{hiJLv2g>Bc)99lx(yY5)x3>QXNI^OPpYgpyT`MrDO^DddS9zZz2Zq_0?Ysw`Qt7}6IlS&?cDZmfb1aP2q?fz`NWy|~R#59(V~0gVpoJ
+F**Wt6Wf%gP8j)X(#hQX)XlEvbOrd^lpFsaQX7!l5-^%HwFiK*pD)SmJ8spHdSR;9rHt3=b5}^(2*7Zj4@6Rd;DMx*4Vt@QWX@P$5`V$=o{9
+-)>1S^)37xy#jUsiwr(^XLC{QX&fAbO9h4qZJ5tqJj&bk##=&6ICBNC(1vU$0I*Xg^o|DtZ_Gm$8FxTH3%kzR!yX?t%&r<r8t30THq98N}3x
+b9~W(t&g)z;-j9Rd9&RqE!PhN?E`fd)u#g!Z%0^9Tx?0%T;@oKv}iKQ444J(n`}7H*<kGT8jk8uaWwmjpFQpi!-;3S@-!O-D{PS52>VrGhaC
+Zb(1Y*`zyAUO05}!gh}_&Er3^xy{mY2G#~j%^Nht;`~Jqy7t;vXX=x*0T)!Af(CUL6zy5zZ8dae!sdF||0EYtcyYz@EFUhlvasnyYHC#>yzk
+CZ9V=5Gg@zoD(GF|UGcV>FF$3{ztu1LWSC<r>%wFp&Jpkt~EQ9TZDVAh7vTQq8e9&6xS5zcbmwM1Y_;<Vae|4eovcZt8Ki+-0bs4P8Uz2xXS
+<!mUV!H>zfiqtOeL9~&qn5Q6)XN&$m)HF4rx_XUN!X#fRQ)+h)|#Gn5g_?Oy>TKdJ^f{GX2zO~fzcdfP(FB@Mq3nMhV0sISNqaxRnp4L)|@T
+=6}nT)^-$5~HtMrGk00}vX2Y_AG(&mi>MvVL+W@T~C`>7^vMbO4c9XIyn;ryRj-;Cb&icx{PzFV?V<zxKiQ-sMoet?xSq*_T7TB5TTRW!JgT
+4aH8QCuPDKK>H4j3UBCj{$%d%@?}uWSw`x9V5)bfy?}mB!A+t-1mu=H@HPmhbFNe<8zTR$E;Mt^57CNq$I$VDhrV$1+L+sJ-CMD^Q<HYuQvC
+>|EQDoHa^MznTD5;dEhh9XKy8hk|8l2xem(xc9dRF=u7NrNbG&Jf4w#;e10NtI1ef<w^BG?KJqtO%4kjI&t(;w)A|ZqiPBu?WHt-qrEK%J(s
+#RKyoSW`EcMLUOro5-%+E%=o<skX}@xXZ$($`PB;wVszcyzY4xB5n!bav5k>|gBPYdLN#1xuse`0{Xg2J2=pUQ}mnZC61%nYEPIIQZn$scE(
+^=4yc@hkl%8WV(RBf)%9WPCyf0Zxx?uJnX$q$12awA98;4esj>hdkMR34uL=yt9&6e-d5Eb2&Fy28D+A{)Bvlc77a0fqB9fMv<Dxg@AB^cVV
+5JL=$Uedf-Jjv%Z#3&z4a&{%WYVe#eBJbeHT@5v|ugT`Hr@x|cQ{G;tEV|Ov8PVN_LQubsO<`lu&42az6L0<^U6&<aCB^^E(KA3v(Tw&RHNG
+`5|lhfMeP`@~kX4gZ}(rxY9`V+|_=Ljg00y)-@?~)?ra!T1oT@qZ-H7)hJ(vhU<R8K0jXgfj&3ZN?BEHq*Uv#zY=qPjGo)73gw<}_61yEWyy
+6}4*v`cn|ROkY2jwd!07w5K*0T7tjX*9t*x5OvAWy&Q_%2TQDh8nB+oO3H`hYhgczua}|p@{#06YS{g!D*w}=uF160#gH3u0Q|hJ1t#{-Bp0
+@%ebSb1KE4-97q!5t3vDlY+b_e3!=6)Sb6vg<BfTQum?{ID!Q(Gu$h)Vx=%ushJ@d3Z2FL93HA~&66qjL9CRnRa20u*(P03=g>@Gx^p*N~?R
+l%z2?CrKCU~7l9b?9?Xm%?6fsr9FFU&>LTB~}`j2H^7H%V!Uu?id@6*X`MgZm-4#*{T}w7>@>w<rhHJ9X6)GNk@v(To$Meczn)dIr+t_%BrF
+2Xk}h4^pty{E!=bzx;wOIwq}qP8qtTtkz?@lufg)Nio#3!ji*}f1Ud`1=dCWRNOzosyn7p9>%r1hYTusPPhjq}-fZldv!M^UgdS-*Z-jMAi_
+O)AU49+ZcEaM9a+<z2vZJUoD+SJKQe7@k_}#|M=#2tdkm_j7I0QMJsBQG*v^D>%9lEl*ExHqiPivgGb@!s*nslMN#B2jx0a#^of$>t(%F|)c
+FFr`7WUC`>QD?q~OqFIU>ORJ@kZrBKoUiiuPM(2FFX(X){2f#VI>EKH8*;mv^^kW)nWauGC1kS;bof~aTNc&(>I*T>Yszj8r28N}+?Y|&ma(
+a#sV(SjD?ZwWwqol^Ox~cbDsyQ%<nM1=;wi0w19>@@>h$pQ)>de6Uxed&XFDoeayMGeRuqSFReEZm7?etD$%Gfw8E)u=<yw^Yf2!=TwibEOD
+-@NTNZFf{Tjqn}4k%b!|C8c^k{|@z4pf?<9?I-JT}`mB%DMblS|kN8U`~2z9oR3e@vh2sRi>n^EvSOU1;rtlZNlh#j}AlQCe4a5*z63J<ezP
+QInbS7au}>BZ6?QYyXjm<m7&;Pn0FD1ys&&J1>h=E4y-I_uzW4UX+n;!%f&!`@ym;}<u<g8C6II)a$1a49$0=5nVVMvDY^d3mpeeQOt)$GBT
+NX;-smljrC{&ciD6;e0cg!@Zz*0>(+$l4?YP5E@+0vni%~@YGe^-LP-2c<YJ+;Tc+gaMF}dB?;masJi_rqSyexw8vjKu7;9ZpmZB-}B%a_sr
+sTH4XN8Y!2D&S~)?Q*DEfdNTYo~y?TYthi1tA-<8sa<JjvhNlFY=E(&*&S<?`m`4P(!4TX&(S?lkcF6Ls%DRzK@J(IFq`X1QG=~fXYB|&;jc
+Z=t@OJc$@Z-qF|_d5mM=XA-Q{*@+_7(EcNy;Iw8vFxX{29Cpf1%G?giLdX*^e7H+wXU7NgzitOiB(w#7OXsFoLQ+P^I)+vF=shXZ>Rw$uA@Z
+9fF^I!-RDvYdcQA9So-v<i2w0b}n}%#zN*^r9ba;BWLOU0MWN;Cz}n6CJam1AOkRqAFB8%V<*7u97_1w87Q`rxq7uFj&;E%xBfK1^j6+RPx+
+<fAxhW|D)>t3i#L8zrOzU_2*tne5v?7dZe0n9=#I1s!BLhEf}Rt7?C(K@m%=~ocPs+vy{)=U3g!)V3aC>g2WNe$1?G3;ac-oRX#(%a>1I)1)
+uX*SN$1IF64vi|8*_pb7i1fz&qu0`1?FQD*p^-s^_lo>?qZr;hb`w4n0fL^H*3Xhi55$KGf&o@O&LsKEu^Nhfm^F9frv|Q1hpnKj}|;X=7*7
+_4%*(J@vft(kl^~bRPfI#^%J~>YiCaH}9G@0Y)6ZD8%?H5pEPG-8@{hv1^Ig$JcotrP>5&3wfZP#~p0~W;z+`g;3^m;CZx5SSG@bb3^;gYV&
+!eP2m1~&cyF(=kY-ule9X9<MSxgK7-@)Bp8>p`Z;Us=1~;a6zx3DJ-gnscxV%JO#KXXx&@q`KUWvi1oeXZaqdX-ZJ@`$_`4pnTD|<T%4fEO5
+oW$-PPk6Twt3^}ik0t3^UMj*^?V$iZ<be#j<d@57Q&C?WR@XF>&36fVaMr-uWC!cJvz!9gQJgOk$BfE&!Kl~0!I?LpqEF)>5@L9<E$|}ZLu{
+LVrGufW#+LGd~0l-IREttnAjHZH%_}X;aH!*4f8x0HklgzJgRL8JTWKGYD-vClCC*HcKQXFMDdu<U9(JwErBC(9>zHq)hKK1ntmRK=JVVdqb
+?D9bHdu@dGuIg`kJVF3pFu5+YVmLvF!3I4Ug0KTJ&lf9@!H{`1v?3;aK|f%AaWrBYGT%8-4dOyhOPE7_{hE35J*9_~rW<{4T+l){4)!CtQiX
+`x78WucXO;iPU632Co$zosmG*v#$&pD+$BIwW9Q7Bv9;+(I!!zA%8~a#d+?H!OMuP?U!-)CUDsvquW1kTojkI7?z2AiBs&4&Gs)?DG@8LOl6
+!)(K+$Yv;@v3O42Xm;ZMNdyMUYCgilGDl7!<LmX^Sq=zAhme~ikw{&;12z4IuQpnGGS&q#nBf49%u2N^NwUdZHE8Pwumru?epS0>c(^;*7Gi
+&vsY(zP-^ruXWEE77wu8Lo7{nvdwcl4n)(D)IT5^31Y%SY*atwTMftj7>GKMHrUJSk=a6)Fxn6HV@a@7^F=3TCGfDjeIq6RJD8_hgB`Z&y0=
+9l<BOFLCj2mQXQj&R;Z4xTo(H)i{Tqxv0COyW{i8a30$a*@u4zCQ*CVJ${0>%IHpp@y)pr->Swt6EU(JuNxCd1kFo@cYZ;47S(ceGj?~Ij)F
+kk_GKO~)Mr{JbO2$fBttMfeTA6!^*UILtBT*TZlf=#1m_+AGB03|=mFS(C7&mHTa;=sjOFX2z?QjK}@qIPE=)D(TtDzHL&HO1{Z|2X{_!&Qv
+uJ*>R^zwU;d=|gb%vam_y^~jq&+3)eA-FX93Lp2#P@=0v$M(kHN>{GLR_SF(@lm}p)Wmtc3HV5qb;`4wWmvtjdA%}Enwk3c7zNQeJux_Rr#D
+7P6pwb9YrQgEt7Fg>awoc4luwCxx686f<nWaQsYD^Q$FQD%y;qh~^j>>xbaWMozNi#>=h4`kAknC-<A1AV9`wraqY~*&kV#xNt7TeN%kZ!8l
+}?^}B>|U2e#P~ohcS%O5!blRd3=mZH*wVbF%s=P@_A<h&CLts6V<I@=#yXlcr5rR#P34B+RsPyN!JGWh>oM92juhUl`zkcj)(C$#Mh*;VHs9
+*z3AE^_AYRYG>)JMdDZ9&@goVYbk-lEAP$eP8kjdvx|#^1kI(17_whXGOoGtIc!p!Vkmg2YNFugoICd1pMZ_rSljlgh8<ru3_)eHP9+uaN&W
+!RV6yvN&fZQ+R7o}w&CbRw+=cIEHqb)3RZJ5so5F0UXL{#?u^Ef#ilih$kx?iR~Duce5hQz6iVkzVieX()<F}+IU(?E>Z12R@ooCji>5lN74
+Tn+;X@{MXkB({c#LF{L2#XLDh5^x)qM+=@$e<7w86n%;Tg}`^I;42*oMTpPny&wMu_`P2qK}X@(Xqw$G-vgda$HROq<WbTbX^jE-y&uQ)@u)
+sN?~4_k!wCgwX=TChee&v27=7|p3BL5%Cy$jz3SPA@hM9<A6vZuyaYUwkK%N)nNPmo?kPNp!hB3q-^d-y+@q52an>0ft9K$o8eKO7T7m3j*!
+41V`!aR%wa&Nv&Ac1y>olD#rkmvNrxHmA5k9~X;=afXFG(XJJ99Te27|$XJa|RZ0H4!h6WgR^W#rQicQyj&nFE*<$fk$D!7D?b^Kc6ScZ8)X
+{AmbI+Adp8&XJN*<KSB56*v6$2k+B_)6^cc?WSnqCsQS4mEL7oyqJMwvSg3^j-pA!*JmVQc`im9X={U?Y2Bg{i>QhNCP%<8>h+KfC(a}-;3D
+>0SeF!;(FZ$$l`EK7lN(NL>iX_bXCH%O!E#XY7(|bh5l>QQ746FKMGa@`96s0V>3cvcI^W^Ix91)SOsp6{%>1qt>u*|(-h7gi5?u%lripwLU
+8b~PNM^tfHML85!$)gsQ^p$Zc`{ecF?~rgDQi%ktLJ4amHV*m{8wbh+p2Z|hYeiz$`(?<IeEXh@S2!kBiL&7st)wTC#)K2N-nRfkL>1Q%IwL
+wH?k94MaEU~v9oH|$P{u6AO_Ec8yj7y^<05gtF5a9FI=LLJme1s}aeqP)I;;yVXm<1^6vJtbJWm&$&$Fd7X-#|y9nI?Fa&+JPg19<i^?0j89
+i1cJS=cPlM$6ws1C8jHA<MI3BZV$X`Micr6avp3*2UJJhZn<&mCR$1bu!F^7J-oIeWrDQumy8)SQn1b6UNuPwuZJZdPRmK@ime2{kj;JWbB3
+9rs+>8`X|ngQzPV-%zS?K$LA(M1MPsWFDeUdBqr4;WdpkYSi46oXkG}sH@r}rv<Z!j*inqz(s+g&#VewdWFOa)z69P5&(~7?3+W`;$E6a|Nt
+!#aEu|gS#c6y-PC6?53b|-J%%6Qyf!ZpUrOorp?gMz-&*kD!yj8(P<vv@)CT#Oc)$!7^^_doi3{l9XXCardg)MB0!Q@c`47ESnbg(ACnAaHT
+OKdkpA)2EU30q&hX=0YB?z6?t=M~r`Dr8#la~LrYHVIb=-!Q`#vBG(OwA>$~JWSAS&)^!R#5VlAW|KZfyMCA<OPI&F8kK^Cn>DfV6N=8X#<|
+?b_{#ImVOxCefGsAG*gIag%9NV><@++#ws}nieWH~6kWQH|dYLEu*&n0ic`YijKvptWtP-z@Kl~oUIo^;EQEfm<Bhf}0jt?`$NJ1-0qB>-YX
+<3ZdjIlM^s1pedmi{<jtg=MyeSW#*n>MdFEft3|5{?t@h{RHHv}qB&!v$v{74<XtD1*o0QCPZ~Mr-y*OVxydmmgxo+4Pd3$z^X5Z!~1gD|Oo
+={#a4l8^=cY6H3|{v`U{phFeBL6GbkhN8(M2j93eT+cd&I;GbW%@0YNXTR4oXU&wUGw0Rd`AYEh32;X79M5V-!7%kE)Z$h)gE{%;H$t@lcr&
+(^D^v5s|{@B_H?F=DvQO0j!10s%NjM9+5-{0qtLLzL3qm3QE+`u9{(nMm5OKxWfzYNbFZCfSK6>m@AojwU}n%p8u)UB9Sh5ZS1d1D$QaUp}`
+5%JG!PtDg~dsOcdq~T4_m9)g`{r*@xMUrerLIWgP3a*q3+conF^W3Bm(ZYC*;08pfRzyqQWg=SOE=zz`8Eb6RBow7_o^%wF%jgm`oCygngLv
+6n!b@5+-d2dNRV}TuVEr<=crCBkCl$!0m1+{&8`1Vob+qBrS1WTMhJlDS2+HVK)Xr-j#9s2KN**EOK}Rx&s^_&-$`+LMx!n|&xR4o<DH*PnV
+Pr07?!;m6{eFB&S3^<i$|AKa!OR$U6Qx@jqo+D{MY>zoS36uAqdMNck|`Xh?PDDKnG2#eO3|>~1nQ5rTS!wf`z6Yy)=vWG_$Vfua1^^52~$z
+KpiPpQIC`G0mc?{5+S;j+k1ORy8etZbR)16)D5G$!?G~!-o5$yHZS*+C`Q}*pnhM&$1@nb%kM@CB@j8AamyM&1fo9PwdgY=&o{Ly{UqsI(sM
+4M0uvE-%muJ%%h*$|5j|f_HW_v>8g3g;`4Tc_udL`CikP6)GaucExn)`bty!bt_%-tz^`+8+)QYpMS3SIO@v5Zl<dj3nq%l@%@;obzUNcaFl
+jyFr1W0W+D-h}2(r_7sZtD{}SF-vR#U5U}v9)l&_?F{uM@I20^o`e=ivn+-7IDG>$wFH6qF&yP}j1LPM1I_VO=5Z)WM{`t${k_pPLIR~R4Zv
+$xhWUD!^&;FGZG{Z?M%yYpuQ|R_j3>>^r?^gBk+oH7t*wqo?UtUHoH`|}BeZIBMACzH3C~DOE5rh=jqZTwKVRSa|LytuWo2bWnTyN+|2$v+_
+n=a2Q|wU;LAv6wVxMA@;zNa3aa_@;_)5{H_;-p8;y;KP@pIvZT`()?e`mb#MEqCbfi6s@>fqmth`1|`iDEqawfIXhEh=F|{962jxBy1Tg>Q)
+eC>{ta6v3nz#Op%*6wg<p>Ym5@Per%*i3q@d7Jn3r;5*_Ug%>u#eetEJhKG230ltODKKM)VpT#5b8HTD=pnzli`wzE83H(ufQ+zCbD~#|9gz
+km^Mcfywzyve+nF6O_IdqHvg!87+UEdMwU<g-BhH+ts7FY!TEC3#f|02F8{$4y3W4O*Ln85XH@DiqmUkC?c{e~D32KYU4U<p$2-vs?9Tpdh{
+d^m`36!50FBW6WE!oMxb@%sOT-15K!oRtoZ@CR{Cm=HHRVzdf=gR2`M3r3LxyKsd8oc}+Ie-@9$e;4!*iy@JN7>*;i?jfJHBW`N=JMk+qhj`
+vZ4v#aIyXf0LkjHb#v0<dH7`ZWyBk!VAbhw5U&;7VwBX~fFA0Z?aq(d^^{{k`n3DRMNKZ(7FV><HqZxPemIK~d2i$5Wy1t^m=#9}K#d4N3pT
+M-hUh~FW8R!GHFAEE4ihrG6c4>qDk{GFH*!^qP`Fo-KZ5x+qkJct*amBAK-@wZ5=9wp;N$<-hpDqQ_{A}k8==*KwMhw%Ph{2zFw1bGq`pCd+
+<FeRR%w$T6B{omrB#1P)i$9s$L`j^Pz6m)PQ)QQI^D<xtM@Q<j6V<_hWh#+(=q`-O%&}hbel-UF1%@d^Yx5%v-#O9Is6eVFod5?>1_-mwp0#
+}(r7=OUId5B>MXH`Q#uJ99F<Cn-8KUff!AI5O?Ct^Lqet>i@M=E|RG{~_m{2WDIXQTA)BQ7q)<nQpaANi`px!Lfgpsz$QK|b<rOl(13Oo+e2
+HRr@HkqZ%A$AY@yK&(a)pJZI$1V2L9zd(2joHdFVnvu_UaK}_33@v<xm}lUz1Nm|r$D{*sXb{)?TZG$>RQw(}Yy>B+RfbeJ;W6@c1ZkTTixJ
+)kuA`zaaX^ZU2;~#h5I0h3$DL(He1D31{{%I71a-m&LDZZ{)S{o_tS?Z$A>{P`iSjn$?6Am0UZx?Zt5EC4QCcco^K+E45VZ5BaLy=lF%u#G3
+$9|reee^+*pGH&5b?0#YLg;}(wxB+_3%%qY4r5n6l(To_~$}Bpr4d~igQxoQ`DyAsL?l3u72EgcX34<Li!`>P#7^ALh4I!NBs;x3lIY*%H(s
+T;|XfWr+8lng$Q{D_tURXL+&E{PY^;fYRw?>F$d|*K-~2>^S>f5)lh<xy36ywL}@)m{)Lg&X|ybN@qQ7GP#{jX5snGD=tnNyMgBcxdDC9GgM
+00d2y+_uM;JLq+B}ZBrbA84LQEzRCjHiCDr#Of?w%C1CZturM6QmZypwQcH*)5`qb@0s-(Ebvhccjo)}I8~<yl<skswSWXi<zfMuSI`P|>%W
+jS3o1a&#d+pCYY#oDo8pKgQW)X>a2d18OkwMTPkN8nF$r+`howcn`HG2O+8uniKVa?7@2olW11qT@B81AXbBj#RzhI4(Ejs^6&6IQDs4igir
+(SA>Ae%dshq~@5WK@Z=-|)h@S^}HiqjJA<v1TY+T)rb~g)QtpeJgzr(A!D2J!G;tX=`Pl)k9qTe7oe2DQQ9HYRiCP+e!5jcYE+8^=nF|MFTE
+gwP6%0d~;pq#!$OuxV*vZ)5t#Tgt&8eu_dW>M2f`=^nnU!rUjc+G%von}7YMcgI?S;8FnUlAKOo{fp0;oNM*HH0%W5rap9e1H}A(kN<*5_L?
+4$E4{Y<m@jIJECkDIS@gcL>AtFyH|%=LH7R(#F<wABU+_l)a(+JX9#g14Z0_&G&6;e)aYL{P>R>a5SvN7K7tZa;5uQ%f;?Uh+eU%<^cZz07i
+kFN@r3v>o@r4(?=mlbgZ5<tA*uOCn|wHP1lJ}%_%G}&%<Me`+5#<VqY>d65!VQN^Izlq#i$t*i1#Cw#0c_a3i+OdQh$itmGo>#<l!E%pnM*)
+1`~&qapf6=^#K3KN{=Ijv=eBThft1RAWlzEW9bV*Lb%RXNHh6Nvc+G@KiG5^C8otSlaVqFp1E)a*{)w9ZYI=#&yX*rsB<A4_XM@gfh&bjQj>
+yy>HL2~ZjdB(Xq`z<w8+^~q{WVSlK1=+b?grQk(BS?%4Ewt$nQDalVgbO7raY7?2nfKX%&ri0r|u+v`pi;*01oBe%@?=DVjxTyAakQe1C}kA
+suD^N0fC0={F&FM{u+aS9r{J^#P6_5M-@1sCiD*Di3~=4*pz_1pX0^^ZDn~LV|SEi?&09a#rK#6U6d!jy$Fimxri@WP=|fjdumv1|N_gyo(r
+n5$03m%<oYe69{D(WtoK6XfIlk8=oQsfg>G2u?AgxfZF|2)acs?FBRoFfY(UNh7k|aS{L#o6L~y^bQtmeAo5QjOoE?;vKVJ?^91o2Kqz-{&1
+vLQ3gSJDT>3q7>raAyYbpozguDRxuyKq6lxTSj$d`Y{V;91iL|d_lb(XZ=iJEZ-@6%2pO;F*{6C7hej*hWi7{{|L)Rzgw+K;<Ojdv#5rjliI
+pe*tcb359&afGHuEV6J<s8A;&h&f^L2e#i<#QP!6PQ?{8h|e63_Td~C<NFk4rltQpM+v7O-2&xHyOr$v9CBm=<47BOz5A$}Q*4W!NCC<HON9
+3c@@Nb-D}p12@SNg;8Sxd)nM2$Zs5!qyeHSR-M+ni3W4}U9TM+9I(nTJc+J9lxQ7iIe5b=#5-ANE&pD>QvAlR$Az{>kB6KB#MGN42T@%^6!a
+o>b|zm1U9Kz>n)_r_4$$g(CO?snuM#iyjV!-D+ZSBPl<$Pb4RvrM4fNOzthjx&hwAad^!{-q-38u*lPqc2%d;2hd}9{zo?FJyl*gu3WP94x%
+=Mg(z};x8p~dl>x{#YdkbRbh^Myv&VR95I4xI@lY0CCJ_^$3KDEos4|>7v%IL%HsDNv8vdHjv}Q3p*w-%$Io!pyEu<xI4@9S_E3=aJwOa2s6
+pg+-5fcLAs;=csgDs~BT7hxQb<O8hw;ii#FFOO@tO`tdl4TMd(%llBPUP;=1|fRyh|}ZX((~#9^O@>UQ+x_vBnHW2={T66JccFJPVGT5Ja1X
+Et(d&mkdNV?I#1Sb`SBD_ES3Q#T}$u55&)Ow#8(JRLCJS``ZVoGX}g$mT?+&W=c?reF|Y`L6Cnx?hZy06q$Ju)@{Ufl=t<0ygH0$7Tiw{am6
+{dF%(lcP_}^h5O;`Lij&Cl1@Kw~xpN2kl8!PSLYdu1%yft;#k*RDJdLzb?(zkWGBMVAAS;w5dqoF4WgqbfCGZfrtVW7|!yd_pyrAfUY=jx%c
+yWIyQCGBh-vQ)Ph6Md6r;TH<#~dezP(y+3Q3~GI;Z-|OY)y8=fD$0OEI@g$8FA3V9Q!2|+K3sXewJg%NtDbmt~87?aR6n8(`aSGD7#TX@P3V
+OlY#uiEMlO=`($^9kY*#>hG~?7nxjOrxIUzvB&tH&Vn+zKSu2R^WHD*37S91;MNoq&`kWS&!;Rv4YMk|i;{qMxH;JqNfi?CKN^e3?#`y#xQC
+2y|5k6%bGkE_`$d3uuTe9vC(P9kabsI+%2IK~PTgEg;yAHOhYSbDHa!Aeo$bu3PhymrUk2%g(qyGE`VW>C`rkpf_dZ6b>l%jO<`YN<0HoRiR
+*-!A=AWC3NkXFz)>Q3YPQygtXNK=TJ0WmNmbTbgXevYARc<(F3isEJqzAJDB#hE&ckCeRENYft)vPo843D~~f!PQ7o7N&;$4((6!D&!w#5QC
+=}U*5;j55yCWpj}9V4!!9t+jI+iYAs?jfyaZ$<2l4ti~AsgyUv6&=a3t;f)Qu9aC8`Pb-*k)*aWUabqyiNh6T{-g$3muBZBrdX@UYM(i=jJ^
+wDo>b1eE$kZ1J(MQH-DQsQ-rYA8bYB5s2?S`TFDl5jne3rWR-IFI9*ioS#k##w$};n_HQp(nW32y37ceE{WJPCU}!8ieZ%(nyifW4!)^Bc2q
+F*r`%tVlUxBYQ{J^1zg$8`#B^iE})#BVs6p{GjdD^8s?`NIZ6A1e#LTx<!b;7(@(n~6)|`5E~O}h{Nr7mGl_eE@|$TK^Oc}4HFV<)E#vi+tr
+f*q299CqTLQ<CzB$Cu4YO>sAFywapmxsiexw|jtWg-{Fw0qs4Ryf4e4FB!T8YO`S!-y&+S!u{9BW|uDS8;font{t+(4e$3=~_s*e2`nE?p%n
+Miq=fgim^6LaigaLiRER$OcX@Jr6nZA-eBz97Fjn<yt1*1(d<Nkau$knPSpOq?x??jG#Dk2zfuimPLoF&GODPBc}II&eN<9VU*z?SdJ7|Ia#
+-9|5KHKY=D8kBk?PghZ&r#cSazOMNtOj*px@vPzNH&;b9@zVrV(K(Xh<vN1gAXrck^w&6eo_t}x3Lk3Voe<i+u1*CT>#JMr4UksW2J<R2ajv
+LgzV-6+1u#%Z|atcE+Rt(3!0qbx`(+$a^Y<~Fuj=|H}78m0dk&UwHVz=U^<jFSd6lWZz!E+8B|(nae}B8N%8Rp8=^LNa?KifJCPwNn7?G8&V
+F8b%{2o=~8_c*K=CC-Pm%+OI%ZpRxU?J^7I1h*?~Ls&}Ldg8kG4(s_^l#ce^6MTGYmVQoR4YtSzl@Xj1p9O!HRW_h;`af~s+lu{%xfpbY49&
+$WKyT;5`pS*$-B)ee-vLR%}rZ`V^BE0)}mEyBO#DF}<oN%yR9btcO1){+MRF%8Su`g-T7{>vWb&^y)I7fw?qiBX`)xa=oH0dYplQ7PTh-r?3
+?7Vk}S+bO;MNpz+xEk@0vR@@oMsW|vSy*Fdm=h0KuN}P8sJf>CvI9oMPr(%-;s8aD<LpbwC#51?<VA@m4{#<$hUAY(Uel;0Nl4c;$0C&3JY`
+AH?$ZEaMjW~;Xf?7<<PRxpGN2_^BF<#Fy}V0}>`%$kj&f9$%rTQ1aU?7(AlX<K`=<dxuqoOhts$*5;OJE57EyYiBVIesp2PE5*7+G+*TwNT)
+fr6SXPlM13zOJ;4GP*7Cf;vPS)*Mz7Z|3C^^jJb6f<mHsJ8CLd!#vGgrMeJ&c^XN<#Lpdkj>Gv?q;$jqbkNE;uaAP*nW`LqUbMzXBj{-FJ;`
+cbFJ*TlMzQ+-G{Tu?hkPl!^#oA7gw5Qd8fb>TjZy_BWDoOq>!xHW27LAbHePAMv+4l5sczpC*tO3Ia72r&e?*EV;BXFBQ3CSRf7D_ppbr8-O
+5>tlH+5VqvZLsNV}I~;WW<WCOCtkT%4#QOE|$cTa6O&ad!7u&;ycg+$oe5OtL<@@&0Yjq{)hr4>z-owE#s6Va}yUf2UBkl)tK2>!vub2ysM1
+-k5v_<u$YD@BK)rimfl@9J9!0D`u5et~#i>-b+}|aeO<@G4UAZ#zd_W9PB4)N8S_3JT3|0O|hS`Fdu-k#$k>*$X1c<4sq_Q;>b>-UkK8e5%w
+^H?E7a>-V~XobH);8+oE7U`B+FhB*LEK5!XL82xpw5oe8#6Dja2CU##Q&O~G-YizP@A8|6eQ#B@lQ*&oxMR<TZM*uLqRyQ6|QuHt%1h@n%3&
+caf3;#H!K;&;*%+CRxa{)qHV`cG|=AZewN_xoc(9`g@qgGkm-IE$cYgW^u|HIzA%<@rR+aaOKpo9BRGj*9I#m-O1g@c`w1q?45MPVnP{R3~`
+C7TwMf<{0~fyT~~=-l53oDaz=9pkLiiLaZM0?o)A}h9XxF!XiB)Z+Rc_3A3ega!&U<oaN-~L&tlLco5=9QHwa!E}_^?u>O-hAK~#T_66iUsp
+3I3tEY^q6=?rWU>pwIlOaiy?5Q3>pJXSf#%N@FHOJBPFk68LdjJ<}n4W8%_jzBCrJdu7g9~UCippq*Nm=_GYcj>v5zaTmoD*tMXULC`C#N$h
+(<c0=>S^a4eqYZ0-0bBv97(Hyb}MzrNPg6<Abp{F2-Sw%2#4^QVjkMrnm*<ZoRRY^vPWc_NI!HKVVT)qS%G|*f$hX&&h@lF{T+%`$tKXAa<c
+cJYS%Dgroqu9eZf{zk_kzcY*7;XsVUZf%2Gp|BaR>>s$7S-KVjhRft&Lb4|7)HD%CY84x?;=DrOYjQ=CE>E=8$ouG0?Ur;%f21;+*>9OaB*c
+0x6EHAi7KysPKPRL^xo%H1cpS7~LPy31bn0Y_;Qg5s`Wwq2y97Piq-a;1-Y7Eh2P)X!3I&yeiqkWjPrqg+76S?)c~ur!=!PV;`D7<mezl1@?
+9q324D7w1H{(m|ONNq>?pkU_45DG*yd^N!+m6;O3#6!#HTIs{j{&Fr7P5=OQ=WE;pL(!YB=<;vIt_70B()sbd7!&S>MpMgE?Bd*HmxPxHhD^
+ksQ9FM4fG{JFzhwak?q%p#>0PcKDbKWx|+am+VcBD5H<xp+oiJXa(MGbM4-oV;Jk?tU8m&AW7%WfFq+jzGUmK5z$6_Ko~6H>TNF4<Fx=O{LI
+bDdz8qcy70P&Jq=JJm~d9EnipGt558z#O2wU{>7Y&oD#sa<%I#uF5F6-$k}0nfE+-$SJnygo&B!%MUp|Bc4;XJ;T-cr$`6Y3n>Dg<BlWc!es
+l#ITjh=3}27@8Rpv26W(KF5ked>JQbrX5hrKiRQXkKE*3_Lq<_IkXFoN{KANHjC;N3J*Q%d#eL2FM1@<^|tO<`8stP<D$ErEArMN}Q^_$zAw
+UU>kI9JU%m6hvqPL9n8ewedZlI1MoOmVXZwP^^sr-4bX*iP{NvVej;Bt_7(>>;S99Trpxk>aUgu1OkkjF+PfCC;Z@D$JhqA;)Os^QoI*1oB-
+J>5|Q#WvNp%Ko*KLO~*FSz*e7j7WLi90(scmMYwu9%oN<`Dq=F;8)S|uSYC6;FUkeTM|imMub0;v<C>Kj=^7GJyg;KUV<XE+TA*P24BUIu(p
+Qaxo9$5=XM!5;>lpc+`g=;=xfFv_PHf_u=OaP8*nrkyk~{pg8!6`wF@H6j*_pX#K{kGl?eq*+an&qky&O-Ocz07BfpSfXVMaN3c+6u%oF7hc
+UZdpB_Xzt#+NZR8hlPRb%2fHCVl5owdXAFqssX42LJ`0mKP6yh{N}iJNV+@5x}xLAf0`==lf3)yvb|PwXF$nOi1cqY<ngUspBfRs^}-2`d+r
+O#+DvkNNY9aiq&>6TPoe6hhU2jrjzp<GWn{}i75Na`N+nxcGw1ZQ(;d7A$O34%i%WK5m}?Sr&B;}Gi){U<!k}acsyGr0bH$mm3=hXtX1qGV)
+h>$kXE@rJ<8`Q>PyTM0EufTfnYc!f%rVm#?qVZXj>oyGGtB$vF;~`r>ndaHYl%M;L6Sed%k|A!wylHA5go(O0@)df7a@+#DJ~){H*ifm!uc&
+#E7iO&1?PN2>^F3rRT4#%c`Epc2sKcaKgjUNsyt$^tzlVDaaVs%+~ZMt*7m2u$@MTD#}mUG!;)W6v%l7JMTG415Jwu6zlAx=eZsjI=~zU3#X
+DSz4t$)wQAGSF)^XZt6kC!#d(4@Moi&iEI3vuNagO93aWqMqnkvWiO4ecOe3E9V*gHSwokW>8*?%o-ngw}2&Cg!|cZTM;{zTSoT-Ne?+@+f2
+%$?#_C3h4kW;SvaNUAN6Hn{m~bjeN_f#N!<Z_|F#^7C306%g(=u3^lwlq1X$9mfQt+~u9&?j}{9s3S&JiFUb)^MhfQ%Lr%k<D8`kl!yXHQvT
+~=%~i7I+Box!aNJ~M8Z<bD@_#KyOmp1#AijqAi6Sjmq@Dcqla={Mm`rmnM%6;<hYWIGRma_5(vn9kRjO5vutlRdgJfagJYL1MWH(2lgIuRnb
+H<j$-?K^b9AOKtVJ&_lKXWoD+c45%CD))vIi{w4Gs;n+mirhqilXo^%9}C*iq6O69P>8sZzo3~2B1nY`2w;JI<Dyr%JuP7w$)VYqAs41D;o}
+!<uvaIsvb)#hwyV$e)@zmARF659Y@$o-m@XrEhXDb6??>4&H{%xa-R^umXPuRt6bNYa%~U$0E#sY90M8HQc$H(;^!z^L*l&|++6imv8@Vmq-
+n%!HjekCJx4g3xGMXEJukru@y<4LubsRz_4`Qc$tF|pm!i-xLmNXZsnSS$YltzR>O4_1%~=syhe^&~>5QIfFd>v^t&zOY2x~|(SAwQErcrP$
+OU)5Lm@8R?^$dGq2Se6#U6*o#N4!6@oGYt2>eFxy-@p`2Gk-_85*FbMm*N!ShhRHOd*8?so!}gYWb#OkigaxG9OxlQijsYu;>eRC!wL3RL;S
+>w3&uE0py-F5bCUcB*^dVz%-NBe<Lp_M1I6Mhjy36dmq(ltNP3;j)kh_BUC;F<`X?gVCkl}E1z8Li(r0DwN!219&!NbWY}p)VM3Rl7egy3y%
+JeDI8)r|h;7)*o>xHA-v8H@L@<7DhIgYo?T;T!McP&3BGR!(0W=k^47TC<y0S)H@v@_=fN%Rh9BYHW;GI3{omhA;q0w!5nHm+pOaz;UwyBV%
+r+vV&`isZ-nxdkcL)-rz|aU7-rdXA5-P>ex!yji*OGR-j&>B|gzjd8BtP>pj&7&z-vv6q<^Qmt%`pZKB*LYU)(X)(z)0W0sbG0r7a9J>zka|
+o0C%#)Ta8fBspj?E;>#sqoJagM4CoP&|iv++)!;?Y!1(J{{*Y~{kt(=m?Bp7M?}^L|zG6B}l(Nee;InUOVG&3@a#b$L5SlRC~-P2BnP;+kZi
+$TCcFH++igWmdL|QiW)YSF>=WLA0B=K13Q!IZA~47mwH$4sw5vo`RJ+3r3(^gsK!F&Y{RBhPg_v<0lkC-1Ap*)<aRDTYh3>Mo1Y4_39{ICrl
+`td(0Jl757VLd0&v!DSxtYjHCgn;{vi(9OI`5NS+$@X=?7q%y2Y3!Zy*$wOBoSRV_y}A&%)M*)j;u<S3q>W?CnOl<gZiR;E6hibttgDsIkl)
+g1MO*k_u#jyER4ToG5v-8K_jy=3}*5UvTC+0Ga^QwXz!Nz$a(M&5t4Mu@HM5c3YWChcKeA*)1iDE3lwj5N;Ls9?z_ab8Jz9_3sVWl@|?)+Cv
+^qvi<P${E5K+ZrQ3F+;hBf-7zc_F%x6M0j6F{z=Uica*zOVXp2_-0$SrP{Xky$!>_BQkdkZOT`@&7snSNe%^7MYrvztZ%hnJ$u)B|=VMgWwX
+=l-?r%=Y`)gM22#@g|S3w%@l?eMTvX#U9l!T6DJImf}h;@`Gl`Jh?QSfsgbL>Aygv383S5hYV*-s_s4rBZrnuRmb5ZjtDt~G_YhDf!WFiT9y
+vD+AHvg8q|iZw1sZZq5?wsW17V&oZ)5S5&94{@b5%sH&|gwz;ov9v?RnD!yA`_8ZhrCfYk_85AWo1T5`G*?z9<QgOOy(hT#sg~mj$p%?j%T2
+78v%K3wyhEk>X_!}-leO-l>=g+cCGUnY9xwH>iE<^!Y!R;DP);j&UygET#sbogpgPqMM<WKd%sPHD9N16W`AK6t`}|2c@~7BU0Xn9Ss!oGkP
+1JJUU|>I?Vy+Fd9WZd-OnaAf4me|@h@PG|9b?OF0kX@p9HA)Kx)Og(KotQKTQ)7v(Sej{8MvAxMcC7P&n{QggzSl@#gvfxK{}2niKaP@r%n8
+Xo}RmvLmb~x#eanHHZrGY*pu0KPYtqVn&60>WMSqwfv8I6XY__xW(t0KK-x`8&fB!I=NMvo{vRqvq(J
 """
 
 
-# ==================== webpage_assistant.cleaning.cleaner
+# ===== cleaning.cleaner
 # The cleaner's stages, in order.
 
 @dataclass(frozen=True)
@@ -4552,7 +4844,7 @@ def _written_page(blocks: Blocks, kept: Flags, metadata: PageMetadata, url: str)
 	return Page(url, metadata.title, markdown, locate_anchors(blocks, offsets))
 
 
-# ==================== webpage_assistant.fetching.verdict
+# ===== fetching.verdict
 # Says whether an address or a name is public. Pure: nothing here looks anything up.
 #
 # The ranges are listed because `ipaddress.is_global` differs between Python builds and passes
@@ -4611,7 +4903,7 @@ def is_internal_name(name: str) -> bool:
 	return "." not in name or name.endswith(_INTERNAL_SUFFIXES)
 
 
-# ==================== webpage_assistant.settings
+# ===== settings
 # The settings that the library, the command and both plugins share.
 
 class Settings(BaseModel):
@@ -4688,7 +4980,7 @@ class Settings(BaseModel):
 		return hosts
 
 
-# ==================== webpage_assistant.fetching.guard
+# ===== fetching.guard
 # Decides whether a request may be made, and to which addresses.
 
 NO_SUCH_HOST = "there is no host named"
@@ -4809,7 +5101,7 @@ def _private_refusal(problem: str, from_public: bool) -> UnreadableError:
 	return UnreadableError(Reason.PRIVATE_ADDRESS, f"{problem}; {remedy}")
 
 
-# ==================== webpage_assistant.host.chat
+# ===== host.chat
 # The host's request for one answer, as both plugins see it.
 
 EventSender = Callable[[Json], Awaitable[Any]]
@@ -4878,7 +5170,7 @@ class Chat:
 		return answer if isinstance(answer, bool) else None
 
 
-# ==================== webpage_assistant.host.attachments
+# ===== host.attachments
 # Pages attached with `#`, which the host has already loaded in its own way.
 
 # The Filter leaves the items that it took from the host here, for the Pipe.
@@ -4933,7 +5225,7 @@ async def without_attached_text(chat: Chat, messages: list[Json], sources: list[
 	return await with_source_context(chat.request, restored, sources, text_of(history[-1]))
 
 
-# ==================== webpage_assistant.composing.prompt
+# ===== composing.prompt
 # What the model is told.
 
 TOOL_NAME = "read_web_page"
@@ -5012,7 +5304,7 @@ def _address_lines(links: Iterable[str]) -> list[str]:
 	return [f"- {shown_address(link)}" for link in links][:_LISTED_ADDRESSES]
 
 
-# ==================== webpage_assistant.composing.notes
+# ===== composing.notes
 # What the user is told: statuses, the consent card, and the note that ends an answer.
 
 READING_STATUS = "Reading the linked web pages"
@@ -5079,7 +5371,7 @@ def _written_address(link: str) -> str:
 	return f"<{shown}>" if is_clickable else f"`{shown}`"
 
 
-# ==================== webpage_assistant.links.finder
+# ===== links.finder
 # Finds the links in a message, the way its writer meant them.
 
 _SCRIPTS_WITHOUT_SPACES = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -5168,7 +5460,7 @@ def _mixes_scripts(prose: str, start: int, position: int) -> bool:
 	return bool(path_goes_on or _PATH_OF_WORDS.search(prose, start, position))
 
 
-# ==================== webpage_assistant.host.conversation
+# ===== host.conversation
 # Which links the user has put into this chat, and what became of the earlier ones.
 
 MAX_MESSAGE_CHARACTERS = 1_000_000
@@ -5336,7 +5628,7 @@ def _is_internal(message: Json) -> bool:
 	return bool((message.get("meta") or {}).get("internal"))
 
 
-# ==================== webpage_assistant.fetching.body
+# ===== fetching.body
 # Streams a response's body, decompressed, whole and within the size limit.
 
 MAX_PAGE_BYTES = 10 * 1024 * 1024
@@ -5396,7 +5688,7 @@ async def body_pieces(response: aiohttp.ClientResponse) -> AsyncGenerator[bytes]
 		raise UnreadableError(Reason.SITE_ERROR, "the download was cut short")
 
 
-# ==================== webpage_assistant.fetching.errors
+# ===== fetching.errors
 # Translates HTTP statuses and aiohttp's errors into our reasons.
 
 _REFUSING_STATUSES = {
@@ -5449,7 +5741,7 @@ def connection_error(error: aiohttp.ClientError | OSError) -> UnreadableError:
 	return UnreadableError(Reason.SITE_ERROR, detail)
 
 
-# ==================== webpage_assistant.fetching.kinds
+# ===== fetching.kinds
 # Tells pages from files. Sites mislabel both, so the first bytes outrank the content type.
 
 SNIFFED_BYTES = 1024
@@ -5506,7 +5798,7 @@ def _not_a_page(what: str) -> UnreadableError:
 	return UnreadableError(Reason.NOT_A_PAGE, f"it is {what}; attach the file to the chat instead")
 
 
-# ==================== webpage_assistant.fetching.slots
+# ===== fetching.slots
 # Bounds the downloads in flight, and with them sockets and memory.
 
 MAX_WAITING_READS = 2000
@@ -5536,7 +5828,7 @@ class Slots:
 			self._admitted -= 1
 
 
-# ==================== webpage_assistant.fetching.fetcher
+# ===== fetching.fetcher
 # Makes the requests of one read: each is judged first, and goes to the address that was judged.
 
 MAX_REDIRECTS = 10
@@ -5707,7 +5999,7 @@ async def _fail_without_retry(
 		raise connection_error(error) from None
 
 
-# ==================== webpage_assistant.cache
+# ===== cache
 # A cache bounded in bytes and in age.
 
 _Cached = TypeVar("_Cached")
@@ -5753,7 +6045,7 @@ class BoundedCache(Generic[_Cached]):
 			self.discard(key)
 
 
-# ==================== webpage_assistant.reading.heaps
+# ===== reading.heaps
 # Hands the memory that reading has freed back to the system.
 
 LIGHT_JOBS_PER_TRIM = 200
@@ -5779,7 +6071,7 @@ def trim_heaps() -> None:
 		trim(ctypes.c_size_t(0))
 
 
-# ==================== webpage_assistant.reading.workers
+# ===== reading.workers
 # Runs cleaning and excerpting off the event loop.
 
 _Product = TypeVar("_Product")
@@ -5854,7 +6146,7 @@ def is_heavy_page(page: Page) -> bool:
 	return len(page.markdown) > _HEAVY_PAGE_CHARACTERS
 
 
-# ==================== webpage_assistant.rendering.relay
+# ===== rendering.relay
 # Serves every request of a rendered page through the guarded fetcher.
 
 if TYPE_CHECKING:
@@ -5981,7 +6273,7 @@ class Relay:
 			raise UnreadableError(Reason.TOO_LARGE, f"rendering it takes more than {budget}")
 
 
-# ==================== webpage_assistant.rendering.scripts
+# ===== rendering.scripts
 # The JavaScript that runs inside a rendered page.
 
 # WebRTC and WebTransport open sockets that no request handler sees.
@@ -6041,7 +6333,7 @@ SNAPSHOT_SCRIPT = """
 """
 
 
-# ==================== webpage_assistant.rendering.browser
+# ===== rendering.browser
 # Renders a page on a Playwright server, in a context that has no network of its own.
 
 if TYPE_CHECKING:
@@ -6148,7 +6440,7 @@ def _browser_problem(problem: str) -> UnreadableError:
 	return UnreadableError(Reason.NO_TEXT, f"the page is blank without JavaScript, and {problem}")
 
 
-# ==================== webpage_assistant.reading.shared
+# ===== reading.shared
 # What all the reads of one plugin share: the cache, reads in progress, and the limits on load.
 
 CACHE_BYTES = 32 * 1024 * 1024
@@ -6203,7 +6495,7 @@ class SharedReads:
 				read.task.cancel()
 
 
-# ==================== webpage_assistant.reading.trace
+# ===== reading.trace
 # The log line and the span of one read. Both carry host and path, never the query.
 
 try:
@@ -6259,7 +6551,7 @@ def _traced_path(url: URL) -> str:
 	return url.raw_path.partition(";")[0][:200]
 
 
-# ==================== webpage_assistant.reading.documents
+# ===== reading.documents
 # Turns a downloaded body of any readable kind into a page.
 
 MAX_MARKDOWN_LINES = 200_000
@@ -6318,7 +6610,7 @@ def _site_markdown_page(text: str, url: str, checkpoint: Checkpoint) -> Page:
 	return Page(url, title[1].strip() if title else "", _SITE_MARKUP.sub(tidied, text).strip())
 
 
-# ==================== webpage_assistant.reading.visit
+# ===== reading.visit
 # One read of one address: download, follow refreshes, clean, and render if it is only a shell.
 
 _REFRESH = re.compile(
@@ -6413,7 +6705,7 @@ class Visit:
 		raise UnreadableError(Reason.NO_TEXT, "the page stayed blank, even with JavaScript")
 
 
-# ==================== webpage_assistant.reading.reader
+# ===== reading.reader
 # Reads links: every one ends in a `Page` or a `Failure`.
 
 FRESH_SECONDS = 60
@@ -6548,7 +6840,7 @@ def _as_linked(result: Page | Failure, link: str) -> Page | Failure:
 	return replace(result, url=f"{result.url}#{fragment}") if fragment and "#" not in result.url else result
 
 
-# ==================== webpage_assistant.host.gathering
+# ===== host.gathering
 # Gets the pages of one answer: asks first where it must, reads, and reports the status.
 
 _DECLINED = "you chose not to open it"
@@ -6699,7 +6991,7 @@ class Gatherer:
 		return attached_page(link.attachment, result) or result
 
 
-# ==================== webpage_assistant.excerpting.passages
+# ===== excerpting.passages
 # Splits a page into passages: the pieces between which it may be cut.
 
 # A longer table, list or listing is split, into pieces small enough to rank well.
@@ -6820,7 +7112,7 @@ def _last_break(text: str, start: int, end: int) -> int:
 	return end
 
 
-# ==================== webpage_assistant.excerpting.terms
+# ===== excerpting.terms
 # Turns text in any script into terms to match: short runs of letters.
 #
 # Runs of letters need no dictionary, stemmer or word splitter. "pricing" and "Prices" share "pric";
@@ -6891,7 +7183,7 @@ def _letter_and_run(point: int) -> tuple[int, int]:
 	return ord(_SPELLING_VARIANTS.get(character, character)), run
 
 
-# ==================== webpage_assistant.excerpting.ranking
+# ===== excerpting.ranking
 # Scores passages against a question with BM25.
 
 _SATURATION = 0.9
@@ -6932,7 +7224,7 @@ def rarity(counts: NDArray[np.intp]) -> float:
 	return float(np.log1p((len(counts) - holders + 0.5) / (holders + 0.5)))
 
 
-# ==================== webpage_assistant.excerpting.request_words
+# ===== excerpting.request_words
 # Words that say how to treat a page, rather than which part of it is wanted.
 
 # Stems of requests for the page as a whole.
@@ -6976,7 +7268,7 @@ FILLER_PHRASES = """
 """.split()
 
 
-# ==================== webpage_assistant.excerpting.outline
+# ===== excerpting.outline
 # A page prepared for excerpts of one size, and which of its passages a question points at.
 
 # Body text scores below 1 for a term, however often it holds it; a heading scores more than that.
@@ -7130,7 +7422,7 @@ def _slug(text: str) -> str:
 	return re.sub(r"[\W_]+", "", plain_heading(text)).casefold()
 
 
-# ==================== webpage_assistant.excerpting.excerpts
+# ===== excerpting.excerpts
 # The one way in which a page is cut: for the prompt, for the tool and for the command.
 
 SMALLEST_EXCERPT = 100
@@ -7291,7 +7583,7 @@ def _truncation_line(
 	return f"{line} {way}" if len(line) + len(way) < space else line[:space]
 
 
-# ==================== webpage_assistant.composing.budget
+# ===== composing.budget
 # Shares a token budget among pages.
 
 PageCutter = Callable[[Page, int], Excerpt]
@@ -7334,7 +7626,7 @@ def _block_of(source: Source) -> str:
 	return source_block(99, source) + "\n"
 
 
-# ==================== webpage_assistant.composing.defuser
+# ===== composing.defuser
 # Keeps Markdown from making the reader's browser load anything, chunk by chunk as it streams.
 #
 # Three changes do it, and hold whatever surrounds them: a space in `![`, a space after the `<` of a tag
@@ -7505,7 +7797,7 @@ def _relabelled(fence: re.Match[str]) -> str:
 	return fence["run"] + (runnable.lastgroup or "text") if runnable else fence[0]
 
 
-# ==================== webpage_assistant.host.answer
+# ===== host.answer
 # Edits the model's answer on its way out: defuses it, and ends it with our note.
 #
 # It meets two formats: Chat Completions chunks, and the `response.*` events of the Responses API.
@@ -7665,7 +7957,7 @@ def _text_parts(output: list[Json]) -> Iterator[tuple[Json, Json]]:
 					yield item, part
 
 
-# ==================== webpage_assistant.host.citations
+# ===== host.citations
 # Keeps the numbers in the prompt and the chips in the browser in step.
 #
 # The browser numbers sources in the order in which they reach it. The host numbers its own by their order
@@ -7772,7 +8064,7 @@ def _source_event(source_id: str, source: Source, link_key: str) -> Json:
 	}
 
 
-# ==================== webpage_assistant.host.tool
+# ===== host.tool
 # The `read_web_page` tool, and the host's tools that are withheld while pages are in the chat.
 
 # Each of these can carry an address, or a prompt that holds one, out of the chat.
@@ -7890,7 +8182,7 @@ class PageTool:
 		return None
 
 
-# ==================== webpage_assistant.host.turn
+# ===== host.turn
 # One answer in a chat that has links. The Pipe and the Filter both run this.
 
 class Turn:
@@ -8029,7 +8321,7 @@ class Turn:
 		)
 
 
-# ==================== webpage_assistant.host.plan
+# ===== host.plan
 # What a message calls for: a turn that reads, a word that links cannot be opened, or nothing.
 
 @dataclass
@@ -8097,7 +8389,7 @@ def _plans_of(request: Any) -> dict[tuple[type, object], Plan]:
 	return plans
 
 
-# ==================== webpage_assistant.host.relaying
+# ===== host.relaying
 # Passes the answering model's reply through the Pipe.
 
 async def call_and_relay(chat: Chat, body: Json, editor: AnswerEditor | None) -> Any:
@@ -8144,7 +8436,7 @@ def _event_line(event: Json) -> str:
 	return f"data: {json.dumps(event)}\n\n"
 
 
-# ==================== webpage_assistant.host.valves
+# ===== host.valves
 # The plugins' valves: the shared settings, each plugin's own, and overrides for single profiles.
 
 PIPE_ID = "web_page_assistant"
@@ -8243,7 +8535,7 @@ class FilterUserValves(PipeUserValves):
 	read_links: bool = Field(default=True, title="Read Links", description="Turn off to have no link opened.")
 
 
-# ==================== webpage_assistant.host.pipe
+# ===== host.pipe
 # The Pipe: a model of its own that reads links and has another model answer.
 
 _REQUEST_FIELDS = frozenset(
