@@ -1,6 +1,7 @@
 """What a message calls for: a turn that reads, a word that links cannot be opened, or nothing."""
 
-from dataclasses import dataclass
+import weakref
+from dataclasses import dataclass, replace
 from typing import Any
 
 from webpage_assistant.composing.prompt import CANNOT_OPEN_LINKS
@@ -64,6 +65,8 @@ async def make_plan(
             raise RuntimeError(problem)
         if not await may_read_pages(chat.user):
             mode = "off"
+    # The request holds the plan, and in a cycle both would outlive the answer.
+    chat = replace(chat, request=weakref.proxy(chat.request))
     plan = _plans_of(chat.request)[Plan, chat.metadata.get("message_id")] = Plan(chat, links, settings, mode)
     return plan
 
