@@ -144,6 +144,20 @@ async def test_heavy_work_holds_up_no_light_work_and_stops_when_abandoned():
     await eventually(ended.is_set)
 
 
+async def test_two_plugins_take_turns_and_a_page_that_waited_too_long_says_so(site):
+    other_plugin, started, may_end = Workers(), threading.Event(), threading.Event()
+    busy = asyncio.create_task(other_plugin.run(lambda _: (started.set(), may_end.wait(60)), heavy=False))
+    await eventually(started.is_set)
+    links = [site.serve("/good", article("Good")), site.raw("/hang", b"", hang=True)]
+    try:
+        waited, hung = await reader_for(site, page_timeout_seconds=5).read(links)
+    finally:
+        may_end.set()
+    await busy
+    assert (waited.reason, "this server" in waited.detail) == ("timeout", True)
+    assert (hung.reason, "this server" in hung.detail) == ("timeout", False)
+
+
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc is asked to give memory back")
 async def test_memory_that_heavy_work_has_freed_goes_back_to_the_system(monkeypatch):
     monkeypatch.setattr(heaps, "TRIM_DELAY_SECONDS", 0.1)

@@ -127,7 +127,12 @@ class Reader:
         except UnreadableError as error:
             result = Failure(str(url), error.reason, error.detail)
         except TimeoutError:
-            result = Failure(str(url), Reason.TIMEOUT, f"not finished after {seconds} seconds")
+            cause = (
+                "it arrived, but this server had not processed it"
+                if visit.awaits_cleaning
+                else "not finished"
+            )
+            result = Failure(str(url), Reason.TIMEOUT, f"{cause} after {seconds} seconds")
         except Exception as error:
             # One link never costs the others. The message is left out because it may quote the query.
             log.error("reading %s failed with %s", trace.host, type(error).__name__)

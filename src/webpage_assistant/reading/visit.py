@@ -38,6 +38,7 @@ class Visit:
     browser_url: str
     trace: ReadTrace
     may_store: bool = True
+    awaits_cleaning: bool = False
 
     async def page(self) -> Page:
         while True:
@@ -71,7 +72,10 @@ class Visit:
         return Download(str(self.journey.url), kind_of(body), body, response.charset)
 
     async def _examine(self, download: Download) -> Examined:
-        return await self.workers.run(partial(examine_download, download), heavy=download.is_heavy)
+        self.awaits_cleaning = True
+        examined = await self.workers.run(partial(examine_download, download), heavy=download.is_heavy)
+        self.awaits_cleaning = False
+        return examined
 
     async def _error_of(self, response: aiohttp.ClientResponse) -> UnreadableError:
         """Bot checks and login walls come under any status, so an unexplained error page is looked at."""

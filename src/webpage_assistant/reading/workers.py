@@ -25,7 +25,8 @@ class _Lane:
     A new thread for every job would take a new heap each time, and each heap keeps its peak size.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
+        self._name = name
         self._executor: ThreadPoolExecutor | None = None
         self._jobs = 0
         self._ending: asyncio.TimerHandle | None = None
@@ -36,8 +37,11 @@ class _Lane:
             self._ending.cancel()
         self._executor = self._executor or ThreadPoolExecutor(1, thread_name_prefix=THREAD_NAME)
         self._jobs += 1
+        # The Pipe and the Filter share nothing but the loop. At once they take longer than in turn.
+        turns = vars(loop).setdefault(f"{THREAD_NAME}-{self._name}", asyncio.Lock())
         try:
-            return await loop.run_in_executor(self._executor, work)
+            async with turns:
+                return await loop.run_in_executor(self._executor, work)
         finally:
             self._jobs -= 1
             if not self._jobs:
@@ -54,8 +58,8 @@ class Workers:
     and with one lane a huge page would hold up every small one."""
 
     def __init__(self) -> None:
-        self._light_lane = _Lane()
-        self._heavy_lane = _Lane()
+        self._light_lane = _Lane("light")
+        self._heavy_lane = _Lane("heavy")
         self._heaps = HeapTrimmer()
 
     async def run(self, work: Callable[[Checkpoint], _Product], *, heavy: bool) -> _Product:
