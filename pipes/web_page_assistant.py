@@ -28,6 +28,7 @@ import tempfile
 import threading
 import time
 import unicodedata
+import weakref
 import zlib
 from bisect import bisect_right
 from collections import OrderedDict, defaultdict
@@ -6089,7 +6090,8 @@ class _Lane:
 	A new thread for every job would take a new heap each time, and each heap keeps its peak size.
 	"""
 
-	def __init__(self) -> None:
+	def __init__(self, name: str) -> None:
+		self._name = name
 		self._executor: ThreadPoolExecutor | None = None
 		self._jobs = 0
 		self._ending: asyncio.TimerHandle | None = None
@@ -6100,8 +6102,11 @@ class _Lane:
 			self._ending.cancel()
 		self._executor = self._executor or ThreadPoolExecutor(1, thread_name_prefix=THREAD_NAME)
 		self._jobs += 1
+		# The Pipe and the Filter share nothing but the loop. At once they take longer than in turn.
+		turns = vars(loop).setdefault(f"{THREAD_NAME}-{self._name}", asyncio.Lock())
 		try:
-			return await loop.run_in_executor(self._executor, work)
+			async with turns:
+				return await loop.run_in_executor(self._executor, work)
 		finally:
 			self._jobs -= 1
 			if not self._jobs:
@@ -6118,8 +6123,8 @@ class Workers:
 	and with one lane a huge page would hold up every small one."""
 
 	def __init__(self) -> None:
-		self._light_lane = _Lane()
-		self._heavy_lane = _Lane()
+		self._light_lane = _Lane("light")
+		self._heavy_lane = _Lane("heavy")
 		self._heaps = HeapTrimmer()
 
 	async def run(self, work: Callable[[Checkpoint], _Product], *, heavy: bool) -> _Product:
@@ -6632,6 +6637,7 @@ class Visit:
 	browser_url: str
 	trace: ReadTrace
 	may_store: bool = True
+	awaits_cleaning: bool = False
 
 	async def page(self) -> Page:
 		while True:
@@ -6665,7 +6671,10 @@ class Visit:
 		return Download(str(self.journey.url), kind_of(body), body, response.charset)
 
 	async def _examine(self, download: Download) -> Examined:
-		return await self.workers.run(partial(examine_download, download), heavy=download.is_heavy)
+		self.awaits_cleaning = True
+		examined = await self.workers.run(partial(examine_download, download), heavy=download.is_heavy)
+		self.awaits_cleaning = False
+		return examined
 
 	async def _error_of(self, response: aiohttp.ClientResponse) -> UnreadableError:
 		"""Bot checks and login walls come under any status, so an unexplained error page is looked at."""
@@ -6818,7 +6827,12 @@ class Reader:
 		except UnreadableError as error:
 			result = Failure(str(url), error.reason, error.detail)
 		except TimeoutError:
-			result = Failure(str(url), Reason.TIMEOUT, f"not finished after {seconds} seconds")
+			cause = (
+				"it arrived, but this server had not processed it"
+				if visit.awaits_cleaning
+				else "not finished"
+			)
+			result = Failure(str(url), Reason.TIMEOUT, f"{cause} after {seconds} seconds")
 		except Exception as error:
 			# One link never costs the others. The message is left out because it may quote the query.
 			log.error("reading %s failed with %s", trace.host, type(error).__name__)
@@ -8373,6 +8387,8 @@ async def make_plan(
 			raise RuntimeError(problem)
 		if not await may_read_pages(chat.user):
 			mode = "off"
+	# The request holds the plan, and in a cycle both would outlive the answer.
+	chat = replace(chat, request=weakref.proxy(chat.request))
 	plan = _plans_of(chat.request)[Plan, chat.metadata.get("message_id")] = Plan(chat, links, settings, mode)
 	return plan
 
