@@ -49,18 +49,10 @@ def find_consent_banners(blocks: Blocks) -> Flags:
     is_main = document.tagged("main", "article", "body", "html")
     possible = (size > 0) & ~document.holding(is_main)
     has_title = document.holding(document.tagged("h1"))
-    banners = document.named(
-        CONSENT_NAME.search, possible & ~document.tagged("a", "li", "span", *HEADING_TAGS)
-    )
+    nameable = possible & ~document.tagged("a", "li", "span", *HEADING_TAGS)
+    banners = document.named(CONSENT_NAME.search, nameable)
     if banners.any():
-        in_content = (
-            document.within(document.tagged("main", "article")) | document.tagged("section") | has_title
-        )
-        is_doubtful = banners & (in_content | (size > size[0] / 2) | named_after_heading(blocks, banners))
-        has_buttons = document.holding(document.tagged("button", "input"))
-        is_doubtful &= ~(has_buttons & ~in_content & (size < _MAX_BANNER_CHARACTERS))
-        is_doubtful &= ~document.named(CONSENT_WIDGET_NAME.search, is_doubtful & (has_buttons | ~in_content))
-        banners &= ~is_doubtful | document.holding(agreeing_controls(document, document.within(is_doubtful)))
+        banners &= ~_only_about_consent(blocks, banners, has_title)
 
     # An unnamed banner is the text closest to a button that agrees.
     around = document.nearest(size > _MAX_BUTTON_CHARACTERS)
@@ -73,12 +65,21 @@ def find_consent_banners(blocks: Blocks) -> Flags:
     return banners
 
 
+def _only_about_consent(blocks: Blocks, named: Flags, has_title: Flags) -> Flags:
+    """Those of the named elements that look like content, and neither are a widget nor ask to agree."""
+    document, size = blocks.document, blocks.element_sum(blocks.size)
+    in_content = document.within(document.tagged("main", "article")) | document.tagged("section") | has_title
+    has_buttons = document.holding(document.tagged("button", "input"))
+    content: Flags = named & (in_content | (size > size[0] / 2) | named_after_heading(blocks, named))
+    content &= ~(has_buttons & ~in_content & (size < _MAX_BANNER_CHARACTERS))
+    content &= ~document.named(CONSENT_WIDGET_NAME.search, content & (has_buttons | ~in_content))
+    return content & ~document.holding(agreeing_controls(document, document.within(content)))
+
+
 def agreeing_controls(document: Document, among: Flags) -> Flags:
     controls = document.tagged("button", "input", "a") & among
     for control in document.each(controls):
-        text = document.opening_text(control, _MAX_BUTTON_CHARACTERS) or document.attributes[control].get(
-            "value", ""
-        )
+        text = document.opening_text(control) or document.attributes[control].get("value", "")
         controls[control] = bool(AGREEING_WORDS.search(text[:_MAX_BUTTON_CHARACTERS]))
     return controls
 
@@ -89,9 +90,8 @@ def named_after_heading(blocks: Blocks, among: Flags) -> Flags:
     sections: Flags = among & (blocks.last - blocks.first > 1)
     for element in document.each(sections):
         first, name = blocks.first[element], document.attributes[element].get("id", "")[:200]
-        sections[element] = blocks.form[first] == BlockForm.HEADING and _letters(name) == _letters(
-            blocks.openings[first]
-        )
+        is_heading = blocks.form[first] == BlockForm.HEADING
+        sections[element] = is_heading and _letters(name) == _letters(blocks.openings[first])
     return sections
 
 

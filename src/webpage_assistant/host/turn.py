@@ -2,12 +2,7 @@
 
 from webpage_assistant.composing.budget import fit_pages
 from webpage_assistant.composing.notes import UNREAD_HEADING, source_list, unread_note
-from webpage_assistant.composing.prompt import (
-    READING_RULES,
-    Source,
-    pages_block,
-    source_block,
-)
+from webpage_assistant.composing.prompt import READING_RULES, Source, pages_block, source_block
 from webpage_assistant.excerpting.excerpts import Excerpt, cut_page
 from webpage_assistant.excerpting.tokens import token_counter
 from webpage_assistant.host.allowance import Allowance, trimming_remark
