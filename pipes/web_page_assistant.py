@@ -1617,19 +1617,32 @@ _MAX_ICON_PARTS = 12
 
 def spell_out_symbols(document: Document, unseen: Flags, sizes: Indices) -> dict[int, str]:
 	"""New pieces, by event."""
-	words: dict[int, str] = {}
-	in_view = ~unseen[document.parent]
 	size = range_sums(sizes, document.opens, document.closes)
+	return {
+		**_image_words(document, unseen, size),
+		**_cell_icons(document, unseen, size),
+		**_list_icons(document, unseen, size, sizes),
+		**_task_boxes(document, unseen),
+		**_decimal_points(document, size),
+		**spell_out_formulas(document, unseen),
+	}
+
+
+def _image_words(document: Document, unseen: Flags, size: Indices) -> dict[int, str]:
+	"""Outside tables, only an image that stands for text or gives a verdict is worth words."""
+	words = {}
 	for image in document.each(document.tagged("img") & ~unseen):
 		if TEXT_IMAGE_CLASS.search(document.classes(image)[:200]):
 			words[int(document.opens[image])] = plain_line(document.attributes[image].get("alt", ""), 200)
-
-	# Outside tables, only an image that gives a verdict is worth words.
-	for image in document.each(document.with_role(("img",)) & in_view & (size == 0)):
+	for image in document.each(document.with_role(("img",)) & ~unseen[document.parent] & (size == 0)):
 		label = plain_line(document.attributes[image].get("aria-label", ""), _MAX_ICON_LABEL)
 		if VERDICT_LABEL.search(label) and (document.tag(image) == "svg" or not unseen[image]):
 			words[int(document.opens[image])] = f" {label} "
+	return words
 
+
+def _cell_icons(document: Document, unseen: Flags, size: Indices) -> dict[int, str]:
+	words: dict[int, str] = {}
 	cells = document.tagged(*CELL_TAGS) | document.with_role(CELL_ROLES)
 	for cell in document.each(cells & ~unseen & (size <= 1) & (document.closes > document.opens + 1)):
 		is_icon = size[cell] == 0 or not document.opening_text(cell).isalnum()
@@ -1637,31 +1650,42 @@ def spell_out_symbols(document: Document, unseen: Flags, sizes: Indices) -> dict
 			start = int(document.opens[cell])
 			words |= dict.fromkeys(range(start, min(document.closes[cell], start + 2 * _MAX_ICON_PARTS)), "")
 			words[start] = label
+	return words
 
-	# In a list of features, a cross reverses the meaning of the words after it.
+
+def _list_icons(document: Document, unseen: Flags, size: Indices, sizes: Indices) -> dict[int, str]:
+	"""In a list of features, a cross reverses the meaning of the words after it."""
+	words = {}
 	items = np.flatnonzero(document.tagged("li")[:-1] & (size[:-1] > 0) & (sizes[document.opens[:-1]] == 0))
-	icons = document.flags(items + 1) & in_view & (size == 0) & document.tagged("svg", "i", "span", "img")
-	for icon in document.each(icons):
+	icons = document.flags(items + 1) & document.tagged("svg", "i", "span", "img")
+	for icon in document.each(icons & ~unseen[document.parent] & (size == 0)):
 		label = plain_line(document.attributes[icon].get("aria-label", ""), _MAX_ICON_LABEL)
 		if label or CROSS_ICON_NAME.search(" ".join(map(document.name, _icon_parts(document, icon)))):
 			words[int(document.opens[icon])] = f"{label}: " if label else "\u2717 "
+	return words
 
-	# A box that nobody can tick shows whether a task is done.
-	for box in document.each(
-		document.tagged("input") & document.tagged("li", "p", "label")[document.parent] & in_view
-	):
+
+def _task_boxes(document: Document, unseen: Flags) -> dict[int, str]:
+	"""A box that nobody can tick shows whether a task is done."""
+	words = {}
+	in_text = (document.tagged("li", "p", "label") & ~unseen)[document.parent]
+	for box in document.each(document.tagged("input") & in_text):
 		attributes = document.attributes[box]
 		if attributes.get("type") == "checkbox" and "disabled" in attributes:
 			words[int(document.opens[box])] = "[x] " if "checked" in attributes else "[ ] "
+	return words
 
-	for cents in document.each(
-		document.classed(CENTS_CLASS.search, (size == 2) & document.tagged("span", "small"))
-	):
+
+def _decimal_points(document: Document, size: Indices) -> dict[int, str]:
+	"""Shops set cents apart by style alone."""
+	words = {}
+	pairs = (size == 2) & document.tagged("span", "small")
+	for cents in document.each(document.classed(CENTS_CLASS.search, pairs)):
 		start = int(document.opens[cents])
 		before = "".join(document.pieces[max(start - 2, 0) : start])
 		if before[-1:].isdigit() and document.pieces[start].isdigit():
 			words[start] = f".{document.pieces[start]}"
-	return words | spell_out_formulas(document, unseen)
+	return words
 
 
 def _cell_icon_label(document: Document, cell: int) -> str:
@@ -2062,18 +2086,10 @@ def find_consent_banners(blocks: Blocks) -> Flags:
 	is_main = document.tagged("main", "article", "body", "html")
 	possible = (size > 0) & ~document.holding(is_main)
 	has_title = document.holding(document.tagged("h1"))
-	banners = document.named(
-		CONSENT_NAME.search, possible & ~document.tagged("a", "li", "span", *HEADING_TAGS)
-	)
+	nameable = possible & ~document.tagged("a", "li", "span", *HEADING_TAGS)
+	banners = document.named(CONSENT_NAME.search, nameable)
 	if banners.any():
-		in_content = (
-			document.within(document.tagged("main", "article")) | document.tagged("section") | has_title
-		)
-		is_doubtful = banners & (in_content | (size > size[0] / 2) | named_after_heading(blocks, banners))
-		has_buttons = document.holding(document.tagged("button", "input"))
-		is_doubtful &= ~(has_buttons & ~in_content & (size < _MAX_BANNER_CHARACTERS))
-		is_doubtful &= ~document.named(CONSENT_WIDGET_NAME.search, is_doubtful & (has_buttons | ~in_content))
-		banners &= ~is_doubtful | document.holding(agreeing_controls(document, document.within(is_doubtful)))
+		banners &= ~_only_about_consent(blocks, banners, has_title)
 
 	# An unnamed banner is the text closest to a button that agrees.
 	around = document.nearest(size > _MAX_BUTTON_CHARACTERS)
@@ -2086,12 +2102,21 @@ def find_consent_banners(blocks: Blocks) -> Flags:
 	return banners
 
 
+def _only_about_consent(blocks: Blocks, named: Flags, has_title: Flags) -> Flags:
+	"""Those of the named elements that look like content, and neither are a widget nor ask to agree."""
+	document, size = blocks.document, blocks.element_sum(blocks.size)
+	in_content = document.within(document.tagged("main", "article")) | document.tagged("section") | has_title
+	has_buttons = document.holding(document.tagged("button", "input"))
+	content: Flags = named & (in_content | (size > size[0] / 2) | named_after_heading(blocks, named))
+	content &= ~(has_buttons & ~in_content & (size < _MAX_BANNER_CHARACTERS))
+	content &= ~document.named(CONSENT_WIDGET_NAME.search, content & (has_buttons | ~in_content))
+	return content & ~document.holding(agreeing_controls(document, document.within(content)))
+
+
 def agreeing_controls(document: Document, among: Flags) -> Flags:
 	controls = document.tagged("button", "input", "a") & among
 	for control in document.each(controls):
-		text = document.opening_text(control, _MAX_BUTTON_CHARACTERS) or document.attributes[control].get(
-			"value", ""
-		)
+		text = document.opening_text(control) or document.attributes[control].get("value", "")
 		controls[control] = bool(AGREEING_WORDS.search(text[:_MAX_BUTTON_CHARACTERS]))
 	return controls
 
@@ -2102,9 +2127,8 @@ def named_after_heading(blocks: Blocks, among: Flags) -> Flags:
 	sections: Flags = among & (blocks.last - blocks.first > 1)
 	for element in document.each(sections):
 		first, name = blocks.first[element], document.attributes[element].get("id", "")[:200]
-		sections[element] = blocks.form[first] == BlockForm.HEADING and _letters(name) == _letters(
-			blocks.openings[first]
-		)
+		is_heading = blocks.form[first] == BlockForm.HEADING
+		sections[element] = is_heading and _letters(name) == _letters(blocks.openings[first])
 	return sections
 
 
