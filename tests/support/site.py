@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
+from typing import ClassVar
 
 from aiohttp import web
 
@@ -33,8 +34,15 @@ def long_article(title="Handbook", sections=60, fact="The lighthouse keeper is c
 
 
 class Site(LoopbackServer):
+    _used_ports: ClassVar[set] = set()
+
     def __init__(self, *arguments, **options):
         super().__init__(*arguments, **options)
+        # The host outlives each test, and would answer an earlier site's address from its cache.
+        while self.port in self._used_ports:
+            self._socket.close()
+            super().__init__(*arguments, **options)
+        self._used_ports.add(self.port)
         self.handlers = {}
         self.hits = []
 
