@@ -5,9 +5,8 @@ import numpy as np
 from webpage_assistant.cleaning.characters import plain_line
 from webpage_assistant.cleaning.document import Document, Flags, Indices, range_sums
 from webpage_assistant.cleaning.formulas import spell_out_formulas
+from webpage_assistant.cleaning.structures import table_parts
 from webpage_assistant.cleaning.vocabulary import (
-    CELL_ROLES,
-    CELL_TAGS,
     CENTS_CLASS,
     CROSS_ICON_NAME,
     ICON_FILE,
@@ -48,7 +47,7 @@ def _image_words(document: Document, unseen: Flags, size: Indices) -> dict[int, 
 
 def _cell_icons(document: Document, unseen: Flags, size: Indices) -> dict[int, str]:
     words: dict[int, str] = {}
-    cells = document.tagged(*CELL_TAGS) | document.with_role(CELL_ROLES)
+    cells = table_parts(document).cells
     for cell in document.each(cells & ~unseen & (size <= 1) & (document.closes > document.opens + 1)):
         is_icon = size[cell] == 0 or not document.opening_text(cell).isalnum()
         if is_icon and (label := _cell_icon_label(document, cell)):
