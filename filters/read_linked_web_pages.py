@@ -983,7 +983,7 @@ def _image_words(document: Document, unseen: Flags, size: Indices) -> dict[int, 
 
 def _cell_icons(document: Document, unseen: Flags, size: Indices) -> dict[int, str]:
 	words: dict[int, str] = {}
-	cells = document.tagged(*CELL_TAGS) | document.with_role(CELL_ROLES)
+	cells = table_parts(document).cells
 	for cell in document.each(cells & ~unseen & (size <= 1) & (document.closes > document.opens + 1)):
 		is_icon = size[cell] == 0 or not document.opening_text(cell).isalnum()
 		if is_icon and (label := _cell_icon_label(document, cell)):
