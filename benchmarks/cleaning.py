@@ -21,7 +21,7 @@ from benchmarks.corpora import SnippetPage, WcxbPage, snippet_counts, snippet_sc
 from training.examples import load_examples
 from training.train import fit_scorer, foreign
 from webpage_assistant.cleaning.cleaner import Examined, clean, examine
-from webpage_assistant.cleaning.decoding import decode_text
+from webpage_assistant.text.decoding import decode_text
 
 FOLDS = 5
 TIMING_ROUNDS = 3
@@ -110,7 +110,7 @@ def print_wrong_refusals(pages: list[CorpusPage], results: list[Examined]) -> No
         f"Refused, missing or empty: {len(wrong)} of {len(readable)} pages ({len(wrong) / len(readable):.2%})"
     )
     for result in wrong:
-        print("-", result.page.url, result.barrier[1] if result.barrier else "empty")
+        print("-", result.page.url, result.barrier.wording if result.barrier else "empty")
     print()
 
 

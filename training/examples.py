@@ -10,11 +10,11 @@ import numpy as np
 from benchmarks.corpora import SnippetPage, WcxbPage, multilingual_pages, wcxb_pages, words_of
 from training.labels import matched_shares, snippet_labels
 from webpage_assistant.cleaning.blocks import split_blocks
-from webpage_assistant.cleaning.decoding import decode_text
 from webpage_assistant.cleaning.evidence import Evidence, gather_evidence
 from webpage_assistant.cleaning.metadata import read_metadata
 from webpage_assistant.cleaning.pacing import never_interrupt
 from webpage_assistant.cleaning.parsing import parse_document
+from webpage_assistant.text.decoding import decode_text
 
 SNIPPET_WEIGHT = 0.06
 # A page whose labelled text is mostly not in its HTML would teach that content is furniture.

@@ -5,12 +5,13 @@ from importlib import import_module
 # Not imported from `typing`, and names load on first use, so that the command starts at once.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from webpage_assistant.catalogue.causes import Reason
     from webpage_assistant.cleaning.cleaner import clean
     from webpage_assistant.excerpting.excerpts import Excerpt, excerpt
     from webpage_assistant.fetching.network import Network
     from webpage_assistant.links.finder import find_links
     from webpage_assistant.reading.reader import Reader
-    from webpage_assistant.results import Failure, Page, Reason, UnreadableError
+    from webpage_assistant.results import Failure, Page, UnreadableError
     from webpage_assistant.settings import Settings
 
 _MODULES = {
@@ -19,7 +20,7 @@ _MODULES = {
     "Network": "fetching.network",
     "Page": "results",
     "Reader": "reading.reader",
-    "Reason": "results",
+    "Reason": "catalogue.causes",
     "Settings": "settings",
     "UnreadableError": "results",
     "clean": "cleaning.cleaner",

@@ -1,38 +1,37 @@
 """What reading a link ends in: a page, or a failure with a reason."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
+
+from webpage_assistant.catalogue.causes import REASON_LABELS, Cause, Reason
+
+# Room for the largest download as plain text, and for its markup.
+MAX_TEXT_CHARACTERS = 12_000_000
 
 
-class Reason(StrEnum):
-    INVALID_ADDRESS = "invalid_address"
-    NOT_HTTP = "not_http"
-    PRIVATE_ADDRESS = "private_address"
-    NOT_FOUND = "not_found"
-    REFUSED = "refused"
-    SITE_ERROR = "site_error"
-    TIMEOUT = "timeout"
-    NOT_A_PAGE = "not_a_page"
-    NO_TEXT = "no_text"
-    OVER_LIMIT = "over_limit"
-    TOO_LARGE = "too_large"
-    NOT_ALLOWED = "not_allowed"
+class Layout(Enum):
+    """How `Page.markdown` is to be cut."""
+
+    MARKDOWN = auto()
+    LINES = auto()  # Plain text, JSON or source code, as the site sent it.
+    ROWS = auto()  # CSV or TSV, under its header row.
 
 
-REASON_LABELS = {
-    Reason.INVALID_ADDRESS: "Not a valid web address",
-    Reason.NOT_HTTP: "Not an http or https link",
-    Reason.PRIVATE_ADDRESS: "Internal or private address",
-    Reason.NOT_FOUND: "Page does not exist",
-    Reason.REFUSED: "Access refused",
-    Reason.SITE_ERROR: "Site error",
-    Reason.TIMEOUT: "Took too long",
-    Reason.NOT_A_PAGE: "Not a web page",
-    Reason.NO_TEXT: "No readable text",
-    Reason.OVER_LIMIT: "Over the link limit",
-    Reason.TOO_LARGE: "Page too large",
-    Reason.NOT_ALLOWED: "Not allowed",
-}
+class Gap(StrEnum):
+    """What a page lacks although it was read. Its text tells the model; the status tells the user."""
+
+    PAYWALL = auto()
+    NEXT_PAGE = auto()
+    UNFINISHED = auto()  # Time ran out, or parts of the file could not be read.
+
+
+@dataclass(frozen=True, slots=True)
+class SideText:
+    """A piece of visible text that was not taken for main text."""
+
+    text: str
+    # From 0 to 1: how likely a reader is to ask for it, whatever the question.
+    worth: float
 
 
 @dataclass(frozen=True)
@@ -42,8 +41,10 @@ class Page:
     markdown: str
     # Where each `#fragment` of the page points, as (fragment, offset in markdown), in page order.
     anchors: tuple[tuple[str, int], ...] = ()
-    # False for JSON and plain text, which `markdown` holds as the site sent them.
-    is_markup: bool = True
+    layout: Layout = Layout.MARKDOWN
+    # In page order.
+    side_text: tuple[SideText, ...] = ()
+    gaps: frozenset[Gap] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ class Failure:
     url: str
     reason: Reason
     detail: str
+    # None in a chat that was stored without it.
+    cause: Cause | None = None
 
     @property
     def label(self) -> str:
@@ -58,9 +61,20 @@ class Failure:
 
 
 class UnreadableError(Exception):
-    """Ends one read early. The reader turns it into a `Failure`."""
+    """Ends one read early. `particulars` fill the wording of the cause."""
 
-    def __init__(self, reason: Reason, detail: str) -> None:
-        super().__init__(f"{REASON_LABELS[reason]}: {detail}")
-        self.reason = reason
-        self.detail = detail
+    def __init__(self, cause: Cause, **particulars: object) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.reason = cause.reason
+        self.detail = cause.wording.format(**particulars)
+
+    def __str__(self) -> str:
+        return f"{REASON_LABELS[self.reason]}: {self.detail}"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Lets it travel from a worker process, without being worded again."""
+        return Exception.__new__, (type(self),), vars(self)
+
+    def failure(self, url: str) -> Failure:
+        return Failure(url, self.reason, self.detail, self.cause)

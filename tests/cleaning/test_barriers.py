@@ -1,7 +1,7 @@
 import pytest
 
+from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.cleaning.cleaner import examine
-from webpage_assistant.results import Reason
 
 URL = "https://site.example/news/story"
 NAV = '<nav><a href="/">Home</a><a href="/news">News</a></nav>'
@@ -12,11 +12,11 @@ ESSAY = "".join(
     f"<p>Point {n} goes on at some length, as points in a long article do.</p>" for n in range(50)
 )
 
-BOT_CHECK = (Reason.REFUSED, "the site showed a bot check")
-LOGIN = (Reason.REFUSED, "the site asked for a login")
-PAYWALL = (Reason.REFUSED, "the page is behind a paywall")
-CONSENT = (Reason.REFUSED, "the site asked for consent to cookies first")
-MISSING = (Reason.NOT_FOUND, "the site showed a page-not-found notice")
+BOT_CHECK = Cause.BOT_CHECK
+LOGIN = Cause.LOGIN_WALL
+PAYWALL = Cause.PAYWALL
+CONSENT = Cause.CONSENT_WALL
+MISSING = Cause.MISSING_NOTICE
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,11 @@
 import pytest
 
+from webpage_assistant.catalogue.causes import Reason
 from webpage_assistant.cleaning.blocks import MAX_BLOCKS
 from webpage_assistant.cleaning.cleaner import clean, examine
 from webpage_assistant.cleaning.document import MAX_CLASS_NAMES
 from webpage_assistant.cleaning.parsing import MAX_ATTRIBUTES, MAX_ELEMENTS, MAX_NESTING
-from webpage_assistant.results import Reason, UnreadableError
+from webpage_assistant.results import UnreadableError
 
 URL = "https://site.example/"
 

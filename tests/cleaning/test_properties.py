@@ -7,8 +7,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from webpage_assistant.cleaning.characters import strip_invisible
 from webpage_assistant.cleaning.cleaner import clean
+from webpage_assistant.text.characters import strip_invisible
 
 URL = "https://site.example/a/b"
 RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])

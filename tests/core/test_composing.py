@@ -8,9 +8,9 @@ from markdown_it import MarkdownIt
 
 from tests.support.attacks import remote_loads
 from webpage_assistant import Failure, Page, Reason
-from webpage_assistant.composing.defuser import Defuser
 from webpage_assistant.composing.notes import finished_status, unread_in_note, unread_note
 from webpage_assistant.composing.prompt import source_block, source_in_block, source_of
+from webpage_assistant.defusing.defuser import Defuser
 
 ORDINARY_ANSWER = """\
 # Wow! It costs $5 [1], or less [2][3].

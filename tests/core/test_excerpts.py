@@ -10,6 +10,7 @@ from webpage_assistant.composing.budget import fit_pages
 from webpage_assistant.excerpting import tokens
 from webpage_assistant.excerpting.excerpts import cut_page, part_characters
 from webpage_assistant.excerpting.tokens import estimate_tokens
+from webpage_assistant.results import Layout
 
 URL = "https://example.org/handbook"
 FILLER = "Ropes and sails are inspected by the crew before every departure from the pier. " * 6
@@ -120,7 +121,7 @@ def test_every_piece_of_a_huge_listing_is_fenced_and_keeps_its_lines():
 
 
 def test_a_tool_reply_of_plain_text_is_about_ten_kilobytes_at_most():
-    assert part_characters(page_of("x" * 99_000, is_markup=False), 50_000) == 10_000
+    assert part_characters(page_of("x" * 99_000, layout=Layout.LINES), 50_000) == 10_000
 
 
 @st.composite
@@ -143,7 +144,10 @@ def numbered_pages(draw):
     blocks = draw(
         st.lists(st.tuples(st.sampled_from(list(shapes)), st.integers(1, 400)), min_size=1, max_size=20)
     )
-    return page_of(*(shapes[shape](size) for shape, size in blocks), is_markup=draw(st.booleans()))
+    return page_of(
+        *(shapes[shape](size) for shape, size in blocks),
+        layout=draw(st.sampled_from([Layout.MARKDOWN, Layout.LINES])),
+    )
 
 
 def numbers_in(text):

@@ -6,6 +6,7 @@ Each verdict needs a short page as well as a sign, so that an article about CAPT
 import re
 from dataclasses import dataclass
 
+from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.cleaning.blocks import Blocks
 from webpage_assistant.cleaning.document import Flags
 from webpage_assistant.cleaning.evidence import Evidence
@@ -29,7 +30,6 @@ from webpage_assistant.cleaning.phrases import (
 )
 from webpage_assistant.cleaning.structures import BlockForm
 from webpage_assistant.cleaning.vocabulary import CONSENT_WORDS
-from webpage_assistant.results import Reason
 
 # Lengths of main text, in characters of Latin script or their equivalent.
 _NOTICE_LENGTH = 300  # Nothing but a notice.
@@ -55,7 +55,7 @@ class _Signs:
         return any(map(phrases.search, self.lines))
 
 
-def find_barrier(evidence: Evidence, kept: Flags, url: str) -> tuple[Reason, str] | None:
+def find_barrier(evidence: Evidence, kept: Flags, url: str) -> Cause | None:
     blocks, furniture, title = evidence.blocks, evidence.furniture, evidence.metadata.title
     is_prose = kept & (blocks.link_size < blocks.size)
     length = float(evidence.length[is_prose].sum())
@@ -68,15 +68,15 @@ def find_barrier(evidence: Evidence, kept: Flags, url: str) -> tuple[Reason, str
     signs = _Signs(headlines, _lowered(blocks, ~furniture, 60), length)
     address = url[:2000].lower().partition("?")[0].partition("#")[0]
     if _is_bot_check(blocks, signs, address):
-        return Reason.REFUSED, "the site showed a bot check"
+        return Cause.BOT_CHECK
     if _is_soft_404(signs, address):
-        return Reason.NOT_FOUND, "the site showed a page-not-found notice"
+        return Cause.MISSING_NOTICE
     if _is_consent_wall(blocks, signs, address):
-        return Reason.REFUSED, "the site asked for consent to cookies first"
+        return Cause.CONSENT_WALL
     if _is_paywall_stub(evidence, signs):
-        return Reason.REFUSED, "the page is behind a paywall"
+        return Cause.PAYWALL
     if _is_login_wall(blocks, signs, address):
-        return Reason.REFUSED, "the site asked for a login"
+        return Cause.LOGIN_WALL
     return None
 
 

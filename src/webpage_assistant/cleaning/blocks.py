@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.cleaning.document import Document, Flags, Indices, Numbers, range_sums
 from webpage_assistant.cleaning.pacing import paced
 from webpage_assistant.cleaning.structures import BlockForm, whole_forms
@@ -21,7 +22,7 @@ from webpage_assistant.cleaning.vocabulary import (
     STRUCK_CLASS,
     STRUCK_TAGS,
 )
-from webpage_assistant.results import Reason, UnreadableError
+from webpage_assistant.results import UnreadableError
 
 MAX_BLOCKS = 200_000
 LINE_BREAK = "\u2028"  # Stands for `<br>` among the pieces.
@@ -97,7 +98,7 @@ def split_blocks(document: Document) -> Blocks:
     size = range_sums(sizes, cuts[:-1], cuts[1:])
     start, end = cuts[:-1][size > 0], cuts[1:][size > 0]
     if len(start) > MAX_BLOCKS:
-        raise UnreadableError(Reason.TOO_LARGE, f"more than {MAX_BLOCKS:,} paragraphs")
+        raise UnreadableError(Cause.TOO_MANY_PARAGRAPHS, limit=MAX_BLOCKS)
 
     worded = np.flatnonzero(sizes)
     first_words = worded[np.searchsorted(worded, start)]

@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
+from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.cleaning.barriers import find_barrier, is_script_shell
 from webpage_assistant.cleaning.blocks import Blocks, split_blocks
-from webpage_assistant.cleaning.decoding import decode_text
 from webpage_assistant.cleaning.document import Flags
 from webpage_assistant.cleaning.evidence import gather_evidence
 from webpage_assistant.cleaning.facts import missing_facts
@@ -19,13 +19,14 @@ from webpage_assistant.cleaning.parsing import parse_document
 from webpage_assistant.cleaning.scorer import Scorer
 from webpage_assistant.cleaning.selection import select_blocks
 from webpage_assistant.cleaning.weights import PACKED_SCORER
-from webpage_assistant.results import Page, Reason
+from webpage_assistant.results import Page
+from webpage_assistant.text.decoding import decode_text
 
 
 @dataclass(frozen=True)
 class Examined:
     page: Page
-    barrier: tuple[Reason, str] | None  # Set when the site showed something else in the page's place.
+    barrier: Cause | None  # Set when the site showed something else in the page's place.
     refresh: str | None  # The content of a `<meta http-equiv=refresh>`.
     needs_script: bool
 

@@ -13,9 +13,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.cleaning.pacing import Checkpoint, paced
 from webpage_assistant.cleaning.vocabulary import TOPIC_CLASS
-from webpage_assistant.results import Reason, UnreadableError
+from webpage_assistant.results import UnreadableError
 
 MAX_CLASS_NAMES = 100_000
 _FEW_ELEMENTS = 12  # A loop over so few costs less than a pass over the page.
@@ -177,9 +178,7 @@ class Document:
             for name in classes.split():
                 found.setdefault(name, []).append(kind)
             if len(found) > MAX_CLASS_NAMES:
-                raise UnreadableError(
-                    Reason.TOO_LARGE, f"more than {MAX_CLASS_NAMES:,} different class names"
-                )
+                raise UnreadableError(Cause.TOO_MANY_CLASS_NAMES, limit=MAX_CLASS_NAMES)
         return found
 
     @cached_property

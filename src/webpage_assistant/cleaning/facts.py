@@ -3,11 +3,11 @@
 import re
 from html import unescape
 
-from webpage_assistant.cleaning.characters import plain_line
 from webpage_assistant.cleaning.escaping import escape_inline
 from webpage_assistant.cleaning.metadata import Entity, PageMetadata, entity_types, listed
 from webpage_assistant.cleaning.pacing import never_interrupt
 from webpage_assistant.cleaning.vocabulary import ARTICLE_TYPES, PRODUCT_TYPES
+from webpage_assistant.text.characters import plain_line
 
 _MAX_PRODUCTS = 20
 _MAX_FACT_CHARACTERS = 120

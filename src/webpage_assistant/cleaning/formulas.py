@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from webpage_assistant.cleaning.characters import plain_line
 from webpage_assistant.cleaning.document import Document, Flags
+from webpage_assistant.text.characters import plain_line
 
 _MAX_FORMULA = 2000
 # What stands before, between and after the parts of each layout.

@@ -3,8 +3,8 @@
 import re
 from urllib.parse import quote, urljoin, urlsplit, urlunsplit
 
-from webpage_assistant.cleaning.characters import strip_invisible
 from webpage_assistant.cleaning.vocabulary import TRACKING_PARAMETER
+from webpage_assistant.text.characters import strip_invisible
 
 _MAX_SHOWN_ADDRESS = 200
 _MAX_HREF = 4000

@@ -7,13 +7,13 @@ from itertools import groupby
 import numpy as np
 
 from webpage_assistant.cleaning.blocks import LINE_BREAK, Blocks
-from webpage_assistant.cleaning.characters import collapse_whitespace, strip_invisible
 from webpage_assistant.cleaning.document import Flags, Indices
 from webpage_assistant.cleaning.escaping import MARKUP_SLOT, backticks_around, escape_inline, fill_slots
 from webpage_assistant.cleaning.footnotes import rewrite_footnotes
 from webpage_assistant.cleaning.hyperlinks import LinkTargets
 from webpage_assistant.cleaning.pacing import paced, rewrite_paced
 from webpage_assistant.cleaning.vocabulary import BLOCK_TAGS, CELL_ROLES, HEADING_TAGS, INLINE_CODE_TAGS
+from webpage_assistant.text.characters import collapse_whitespace, strip_invisible
 
 _CODE_MARK, _STRUCK_MARK, _RAISED_MARK, _LOWERED_MARK = 1, 2, 4, 8
 _MARK_BITS = 4

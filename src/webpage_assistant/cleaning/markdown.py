@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from webpage_assistant.cleaning.blocks import LINE_BREAK, Blocks
-from webpage_assistant.cleaning.characters import strip_invisible
 from webpage_assistant.cleaning.document import Flags, Indices
 from webpage_assistant.cleaning.escaping import backticks_around, escape_line_start
 from webpage_assistant.cleaning.hyperlinks import LinkTargets
@@ -17,6 +16,7 @@ from webpage_assistant.cleaning.pacing import paced, rewrite_paced
 from webpage_assistant.cleaning.structures import BlockForm
 from webpage_assistant.cleaning.tables import TableWriter
 from webpage_assistant.cleaning.vocabulary import CODE_LANGUAGE_CLASS, CODE_LINE_CLASSES
+from webpage_assistant.text.characters import strip_invisible
 
 _MAX_LIST_DEPTH = 8
 _MAX_QUOTE_DEPTH = 3

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from webpage_assistant.cleaning.characters import plain_line
 from webpage_assistant.cleaning.document import Document
+from webpage_assistant.text.characters import plain_line
 
 _MAX_TITLE_CHARACTERS = 200
 _MAX_JSON_LD_CHARACTERS = 500_000

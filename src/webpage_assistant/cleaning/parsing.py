@@ -12,10 +12,11 @@ from itertools import count
 import numpy as np
 from lxml import etree
 
+from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.cleaning.document import Document
 from webpage_assistant.cleaning.pacing import Checkpoint, paced
 from webpage_assistant.cleaning.vocabulary import TELLING_ATTRIBUTES
-from webpage_assistant.results import Reason, UnreadableError
+from webpage_assistant.results import UnreadableError
 
 MAX_ELEMENTS = 250_000
 MAX_ATTRIBUTES = 600_000
@@ -115,17 +116,14 @@ def _record_page(html: str, recorder: _Recorder, checkpoint: Checkpoint) -> None
 
 
 def _enforce_parse_limits(recorder: _Recorder, end_tag_steps: int) -> None:
-    if len(recorder.kind) > MAX_ELEMENTS:
-        detail = f"more than {MAX_ELEMENTS:,} elements"
-    elif recorder.attribute_count > MAX_ATTRIBUTES:
-        detail = f"more than {MAX_ATTRIBUTES:,} attributes"
-    elif recorder.depth > MAX_NESTING:
-        detail = f"nesting deeper than {MAX_NESTING:,} elements"
-    elif end_tag_steps > _MAX_END_TAG_STEPS:
-        detail = f"nesting depth times end tags is over {_MAX_END_TAG_STEPS:,}"
-    else:
-        return
-    raise UnreadableError(Reason.TOO_LARGE, detail)
+    for cause, amount, limit in (
+        (Cause.TOO_MANY_ELEMENTS, len(recorder.kind), MAX_ELEMENTS),
+        (Cause.TOO_MANY_ATTRIBUTES, recorder.attribute_count, MAX_ATTRIBUTES),
+        (Cause.TOO_DEEP, recorder.depth, MAX_NESTING),
+        (Cause.TOO_MANY_END_TAGS, end_tag_steps, _MAX_END_TAG_STEPS),
+    ):
+        if amount > limit:
+            raise UnreadableError(cause, limit=limit)
 
 
 def _shortened(kind: tuple[str, str]) -> tuple[str, str]:

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from webpage_assistant.cleaning.characters import plain_line
 from webpage_assistant.cleaning.document import Document, Flags, Indices, range_sums
 from webpage_assistant.cleaning.formulas import spell_out_formulas
 from webpage_assistant.cleaning.structures import table_parts
@@ -14,6 +13,7 @@ from webpage_assistant.cleaning.vocabulary import (
     TICK_ICON_NAME,
     VERDICT_LABEL,
 )
+from webpage_assistant.text.characters import plain_line
 
 _MAX_ICON_LABEL = 60
 _MAX_ICON_PARTS = 12

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from webpage_assistant.cleaning.document import Indices, Numbers
 from webpage_assistant.cleaning.pacing import Checkpoint
+from webpage_assistant.text.scripts import UNSPACED
 
 WORD_BUCKETS = 1 << 16
 _TEXTS_AT_ONCE = 512
-_UNSPACED_SCRIPTS = ((0x0E00, 0x0F00), (0x1000, 0x10A0), (0x1780, 0x1800), (0x3040, 0xA000), (0xAC00, 0xD7A4))
 
 
 class Glyph(IntEnum):
@@ -91,8 +91,8 @@ def _glyph_tables() -> tuple[NDArray[np.uint8], NDArray[np.uint32]]:
     kinds = np.zeros(0x10000, np.uint8)
     alphabets = list(map(chr, range(0x2100)))
     kinds[: len(alphabets)] = [by_category.get(name, 0) for name in map(category, alphabets)]
-    for low, high in _UNSPACED_SCRIPTS:
-        kinds[low:high] = Glyph.UNSPACED
+    for first, last in UNSPACED:
+        kinds[first : last + 1] = Glyph.UNSPACED
     marks = {Glyph.COMMA: ",;،؛、，；", Glyph.STOP: ".!。！।۔։።", Glyph.QUESTION: "?？؟", Glyph.COLON: ":："}
     for glyph, signs in marks.items():
         kinds[list(map(ord, signs))] = glyph

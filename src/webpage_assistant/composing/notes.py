@@ -2,9 +2,10 @@
 
 import re
 
+from webpage_assistant.catalogue.causes import Reason
 from webpage_assistant.composing.prompt import Source
 from webpage_assistant.links.address import shown_address
-from webpage_assistant.results import Failure, Reason
+from webpage_assistant.results import Failure
 
 READING_STATUS = "Reading the linked web pages"
 UNREAD_HEADING = "**Could not read**"

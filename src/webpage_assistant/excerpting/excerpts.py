@@ -6,7 +6,7 @@ from itertools import chain
 
 from webpage_assistant.excerpting.outline import Outline, heading_above, outline_of, plain_heading
 from webpage_assistant.excerpting.tokens import BYTES_PER_TOKEN, estimate_tokens_of_all
-from webpage_assistant.results import Page
+from webpage_assistant.results import Layout, Page
 
 SMALLEST_EXCERPT = 100
 PLAIN_TEXT_REPLY_BYTES = 10_000
@@ -37,7 +37,7 @@ def excerpt(page: Page, max_characters: int = 20_000, focus: str = "", part: int
 def part_characters(page: Page, part_tokens: int) -> int:
     """The length of a tool reply. It rests on the estimate, so parts are the same on every machine."""
     size = part_tokens * BYTES_PER_TOKEN
-    if not page.is_markup:
+    if page.layout != Layout.MARKDOWN:
         size = min(size, PLAIN_TEXT_REPLY_BYTES)
     # The last line is ASCII, whatever the page's script.
     characters_per_byte = len(page.markdown) / (len(page.markdown.encode()) or 1)

@@ -18,7 +18,7 @@ from webpage_assistant.excerpting.request_words import (
     WHOLE_PAGE_STEMS,
 )
 from webpage_assistant.excerpting.terms import text_terms
-from webpage_assistant.results import Page
+from webpage_assistant.results import Layout, Page
 
 # Body text scores below 1 for a term, however often it holds it; a heading scores more than that.
 _HEADING_WEIGHT = 1.2
@@ -132,7 +132,7 @@ _outlines: BoundedCache[Outline] = BoundedCache(max_bytes=32 * 1024 * 1024, max_
 
 
 def outline_of(page: Page, room: int) -> Outline:
-    key = (page.markdown, page.is_markup, room)
+    key = (page.markdown, page.layout == Layout.MARKDOWN, room)
     outline = _outlines.get(key)
     if outline is None:
         outline = Outline(*key)

@@ -10,19 +10,16 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from webpage_assistant.text.scripts import EAST_ASIAN, HAN, SOUTH_EAST_ASIAN
+
 _TERM_GAP = ord(" ")
 _DEFAULT_RUN = 4
 # (first, last, run length): scripts in which fewer letters say as much.
 _SCRIPT_RUNS = (
     (0x0590, 0x06FF, 3),  # Hebrew, Arabic
-    (0x0E00, 0x0EFF, 3),  # Thai, Lao
-    (0x1000, 0x109F, 3),  # Myanmar
-    (0x1780, 0x17FF, 3),  # Khmer
-    (0x3040, 0x30FF, 2),  # Kana
-    (0x3400, 0x9FFF, 2),  # Han
-    (0xAC00, 0xD7AF, 2),  # Hangul
+    *((*script, 3) for script in SOUTH_EAST_ASIAN),
+    *((*script, 2) for script in EAST_ASIAN),
 )
-_HAN_LETTERS = (0x3400, 0x9FFF)
 # Accents, Hebrew and Arabic vowel points, the tatweel and the nukta are written or not at will.
 _OPTIONAL_MARKS = ((0x0300, 0x036F), (0x0591, 0x05C7), (0x064B, 0x0670), (0x0640, 0x0640), (0x093C, 0x093C))
 _SPELLING_VARIANTS = {"ى": "ي", "ة": "ه", "ँ": "ं", "ı": "i"}
@@ -46,7 +43,7 @@ def text_terms(text: str) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
     runs[:-1][is_gap[:-1]] = runs[1:][is_gap[:-1]]
     offsets[:-1][is_gap[:-1]] = offsets[1:][is_gap[:-1]]
     hashes = letters * _TERM_MULTIPLIER
-    is_han = (letters >= _HAN_LETTERS[0]) & (letters <= _HAN_LETTERS[1])
+    is_han = (letters >= HAN[0]) & (letters <= HAN[1])
     found = [(hashes[is_han], offsets[is_han])]
     in_one_word = np.ones(len(letters), dtype=bool)
     for length in range(2, _DEFAULT_RUN + 1):

@@ -6,7 +6,8 @@ from collections.abc import AsyncGenerator, Iterator
 
 import aiohttp
 
-from webpage_assistant.results import Reason, UnreadableError
+from webpage_assistant.catalogue.causes import Cause
+from webpage_assistant.results import UnreadableError
 
 MAX_PAGE_BYTES = 10 * 1024 * 1024
 ACCEPTED_ENCODINGS = "gzip, deflate"
@@ -37,7 +38,7 @@ class _Inflater:
             try:
                 piece = self._stream.decompress(data, _INFLATE_STEP)
             except zlib.error:
-                raise UnreadableError(Reason.SITE_ERROR, "the site sent damaged compressed data") from None
+                raise UnreadableError(Cause.DAMAGED_COMPRESSION) from None
             data = self._stream.unused_data if self._stream.eof else self._stream.unconsumed_tail
             yield piece
 
@@ -45,9 +46,7 @@ class _Inflater:
 async def body_pieces(response: aiohttp.ClientResponse) -> AsyncGenerator[bytes]:
     encoding = response.headers.get("Content-Encoding", "").strip().lower()
     if encoding in ("br", "zstd", "compress"):
-        raise UnreadableError(
-            Reason.SITE_ERROR, f"the site sent {encoding} compression, which was not offered"
-        )
+        raise UnreadableError(Cause.UNOFFERED_COMPRESSION, encoding=encoding)
     inflater = None
     received = size = 0
     async for data in response.content.iter_any():
@@ -57,9 +56,9 @@ async def body_pieces(response: aiohttp.ClientResponse) -> AsyncGenerator[bytes]
         for piece in inflater.inflate(data) if inflater else (data,):
             size += len(piece)
             if max(size, received) > MAX_PAGE_BYTES:
-                raise UnreadableError(Reason.TOO_LARGE, f"it is over {MAX_PAGE_BYTES >> 20} MB")
+                raise UnreadableError(Cause.TOO_MANY_BYTES, megabytes=MAX_PAGE_BYTES >> 20)
             yield piece
             # Inflating needs no network, so it would otherwise keep the loop to itself.
             await asyncio.sleep(0)
     if inflater and not inflater.is_complete:
-        raise UnreadableError(Reason.SITE_ERROR, "the download was cut short")
+        raise UnreadableError(Cause.CUT_SHORT)

@@ -5,53 +5,53 @@ from http import HTTPStatus
 
 import aiohttp
 
-from webpage_assistant.results import Reason, UnreadableError
+from webpage_assistant.catalogue.causes import Cause
+from webpage_assistant.results import UnreadableError
 
-_REFUSING_STATUSES = {
-    401: "the site asks for a login",
-    403: "the site refused this reader",
-    429: "the site is limiting requests",
-    451: "the site withholds the page for legal reasons",
+_STATUS_CAUSES = {
+    401: Cause.LOGIN_STATUS,
+    403: Cause.FORBIDDEN_STATUS,
+    404: Cause.MISSING_STATUS,
+    410: Cause.MISSING_STATUS,
+    429: Cause.RATE_LIMITED,
+    451: Cause.LEGALLY_WITHHELD,
 }
-# OpenSSL's X509_V_ERR codes.
-_CERTIFICATE_PROBLEMS = {
-    9: "certificate not valid yet",
-    10: "certificate expired",
-    18: "certificate is self-signed",
-    19: "certificate is from an untrusted issuer",
-    20: "certificate chain is incomplete or its issuer is not trusted",
-    21: "certificate chain is incomplete or its issuer is not trusted",
-    62: "certificate is for another name",
-    64: "certificate is for another address",
+# By OpenSSL's X509_V_ERR code.
+_CERTIFICATE_CAUSES = {
+    9: Cause.CERTIFICATE_NOT_YET_VALID,
+    10: Cause.CERTIFICATE_EXPIRED,
+    18: Cause.CERTIFICATE_SELF_SIGNED,
+    19: Cause.CERTIFICATE_UNTRUSTED,
+    20: Cause.CERTIFICATE_INCOMPLETE,
+    21: Cause.CERTIFICATE_INCOMPLETE,
+    62: Cause.CERTIFICATE_OTHER_NAME,
+    64: Cause.CERTIFICATE_OTHER_ADDRESS,
 }
 
 
 def status_error(status: int) -> UnreadableError:
-    if status in _REFUSING_STATUSES:
-        return UnreadableError(Reason.REFUSED, f"{_REFUSING_STATUSES[status]} ({status})")
     # The site's own reason phrase is its text, not ours, so it is never repeated.
     phrase = next((f" {known.phrase}" for known in HTTPStatus if known == status), "")
-    reason = Reason.NOT_FOUND if status in (404, 410) else Reason.SITE_ERROR
-    return UnreadableError(reason, f"the site answered {status}{phrase}")
+    return UnreadableError(_STATUS_CAUSES.get(status, Cause.ERROR_STATUS), status=f"{status}{phrase}")
 
 
 def connection_error(error: aiohttp.ClientError | OSError) -> UnreadableError:
     match error:
         case aiohttp.ClientConnectorCertificateError():
             code = getattr(error.certificate_error, "verify_code", 0)
-            detail = _CERTIFICATE_PROBLEMS.get(code, "certificate could not be verified")
+            cause = _CERTIFICATE_CAUSES.get(code, Cause.CERTIFICATE_UNVERIFIED)
         case aiohttp.ClientSSLError():
-            detail = "no secure connection could be agreed"
+            cause = Cause.NO_SECURE_CONNECTION
         case aiohttp.ClientProxyConnectionError():
-            detail = "the proxy could not be reached"
+            cause = Cause.PROXY_UNREACHABLE
         case aiohttp.ClientHttpProxyError():
-            detail = f"the proxy answered {error.status}"
+            return UnreadableError(Cause.PROXY_REFUSED, status=error.status)
         case aiohttp.ClientConnectorError():
-            detail = "connection refused" if error.errno == errno.ECONNREFUSED else "could not connect"
+            cause = Cause.CONNECTION_REFUSED if error.errno == errno.ECONNREFUSED else Cause.NO_CONNECTION
         case aiohttp.ClientPayloadError():
-            detail = "the download was cut short"
+            cause = Cause.CUT_SHORT
         case aiohttp.ClientResponseError():
-            detail = "the site's answer was not valid HTTP"
+            cause = Cause.INVALID_HTTP
         case _:
-            detail = "the site closed the connection"
-    return UnreadableError(Reason.SITE_ERROR, detail)
+            cause = Cause.CONNECTION_CLOSED
+    return UnreadableError(cause)

@@ -13,6 +13,7 @@ import aiohttp
 from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
+from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.fetching.body import ACCEPTED_ENCODINGS, body_pieces
 from webpage_assistant.fetching.errors import connection_error
 from webpage_assistant.fetching.guard import Guard
@@ -20,7 +21,7 @@ from webpage_assistant.fetching.kinds import SNIFFED_BYTES
 from webpage_assistant.fetching.network import Network, tls_context
 from webpage_assistant.fetching.slots import LARGE_BODY_BYTES, Slots
 from webpage_assistant.links.address import resolve_address
-from webpage_assistant.results import Reason, UnreadableError
+from webpage_assistant.results import UnreadableError
 from webpage_assistant.settings import Settings
 
 MAX_REDIRECTS = 10
@@ -125,12 +126,14 @@ class Fetcher:
     def redirect(self, journey: Journey, location: str) -> None:
         journey.redirects += 1
         if journey.redirects > MAX_REDIRECTS:
-            raise UnreadableError(Reason.SITE_ERROR, f"a redirect loop, or over {MAX_REDIRECTS} redirects")
+            raise UnreadableError(Cause.REDIRECT_LOOP, limit=MAX_REDIRECTS)
         try:
             target = resolve_address(journey.url, location)
         except UnreadableError as error:
-            reason = error.reason if error.reason == Reason.NOT_HTTP else Reason.SITE_ERROR
-            raise UnreadableError(reason, "it redirects to something that is not a web address") from None
+            is_other_scheme = error.cause == Cause.OTHER_SCHEME
+            raise UnreadableError(
+                Cause.REDIRECT_TO_OTHER_SCHEME if is_other_scheme else Cause.BROKEN_REDIRECT
+            ) from None
         if journey.is_navigation:
             self._guard.check_redirect(journey.start, target)
         journey.url = target

@@ -7,6 +7,7 @@ from ipaddress import ip_address
 
 from yarl import URL
 
+from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.fetching.network import Network
 from webpage_assistant.fetching.verdict import (
     AddressVerdict,
@@ -15,10 +16,9 @@ from webpage_assistant.fetching.verdict import (
     unwrapped_address,
 )
 from webpage_assistant.links.hosts import IPAddress, ip_literal, parse_hosts
-from webpage_assistant.results import Reason, UnreadableError
+from webpage_assistant.results import UnreadableError
 from webpage_assistant.settings import Settings
 
-NO_SUCH_HOST = "there is no host named"
 # Where only a proxy reaches the web, name servers often stay silent instead of refusing.
 _LOOKUP_SECONDS_BEHIND_PROXY = 2
 
@@ -51,20 +51,19 @@ class Guard:
             allowed = self._allowed_private
             may_be_allowed = allowed.covers(host, url.port) or allowed.has_ranges_on(url.port)
             if from_public or not may_be_allowed:
-                raise _private_refusal(f"{host} is an internal name", from_public)
+                raise _private_refusal(Cause.INTERNAL_NAME, host, from_public)
         self.check_not_blocked(url)
 
     def check_not_blocked(self, url: URL) -> None:
         host, only = url.raw_host or "", self._network.only
         if self._is_blocked(host, url.port) or (only is not None and not only.covers(host, url.port)):
-            raise UnreadableError(Reason.NOT_ALLOWED, f"an admin has blocked {host}")
+            raise UnreadableError(Cause.BLOCKED_HOST, host=host)
 
     def check_redirect(self, link: URL, target: URL) -> None:
         own, other = ((url.raw_host or "").removeprefix("www.") for url in (link, target))
         same_site = own == other or other.endswith(f".{own}") or own.endswith(f".{other}")
         if not same_site and not self._redirect_hosts.covers(target.raw_host or "", target.port):
-            detail = f"it redirects to {target.raw_host}, which is not among the allowed redirect hosts"
-            raise UnreadableError(Reason.NOT_ALLOWED, detail)
+            raise UnreadableError(Cause.REDIRECT_NOT_ALLOWED, host=target.raw_host)
 
     async def route(self, url: URL, *, from_public: bool) -> Route:
         """`from_public`: a public page started this request, so no private host is allowed."""
@@ -76,10 +75,10 @@ class Guard:
             permitted, is_public = self._permitted(url, addresses, from_public)
             route = Route(tuple(permitted), proxy, is_public)
         if any(self._is_blocked(str(unwrapped_address(address)), url.port) for address in route.addresses):
-            raise UnreadableError(Reason.NOT_ALLOWED, f"an admin has blocked the address of {host}")
+            raise UnreadableError(Cause.BLOCKED_ADDRESS, host=host)
         is_internal = not ip_literal(host) and is_internal_name(host)
         if is_internal and route.is_public and not self._allowed_private.covers(host, url.port):
-            raise _private_refusal(f"{host} is an internal name", from_public)
+            raise _private_refusal(Cause.INTERNAL_NAME, host, from_public)
         return route
 
     def _is_blocked(self, host: str, port: int | None) -> bool:
@@ -102,10 +101,8 @@ class Guard:
         if allowed and not from_public:
             return allowed, False
         verdict = judge_address(private[0])
-        problem = f"{host} {'is' if ip_literal(host) else 'leads to'} a {verdict} address"
-        if verdict == AddressVerdict.BENCHMARKING:
-            problem += " (some VPNs map every name into 198.18.0.0/15)"
-        raise _private_refusal(problem, from_public)
+        cause = Cause.VPN_ADDRESS if verdict == AddressVerdict.BENCHMARKING else Cause.PRIVATE_ADDRESS
+        raise _private_refusal(cause, host, from_public, verdict)
 
     async def _addresses(self, host: str, *, behind_proxy: bool) -> list[IPAddress]:
         if literal := ip_literal(host):
@@ -123,14 +120,11 @@ class Guard:
 
     def _lookup_failure(self, host: str, error: OSError) -> UnreadableError:
         if is_internal_name(host) and not any(rule.name == host for rule in self._allowed_private.rules):
-            return _private_refusal(f"{host} is an internal name", from_public=False)
+            return _private_refusal(Cause.INTERNAL_NAME, host, from_public=False)
         if error.errno == socket.EAI_AGAIN and not host.endswith(".invalid"):
-            return UnreadableError(Reason.SITE_ERROR, f"the name server gave no answer for {host}")
-        return UnreadableError(Reason.NOT_FOUND, f"{NO_SUCH_HOST} {host}")
+            return UnreadableError(Cause.SILENT_NAME_SERVER, host=host)
+        return UnreadableError(Cause.NO_SUCH_HOST, host=host)
 
 
-def _private_refusal(problem: str, from_public: bool) -> UnreadableError:
-    remedy = (
-        "a public page may not lead there" if from_public else "an admin can add it to allowed_private_hosts"
-    )
-    return UnreadableError(Reason.PRIVATE_ADDRESS, f"{problem}; {remedy}")
+def _private_refusal(cause: Cause, host: str, from_public: bool, verdict: str = "") -> UnreadableError:
+    return UnreadableError(Cause.PRIVATE_FROM_PUBLIC if from_public else cause, host=host, verdict=verdict)

@@ -3,7 +3,8 @@
 import re
 from enum import Enum, auto
 
-from webpage_assistant.results import Reason, UnreadableError
+from webpage_assistant.catalogue.causes import Cause
+from webpage_assistant.results import UnreadableError
 
 SNIFFED_BYTES = 1024
 
@@ -15,9 +16,9 @@ class DocumentKind(Enum):
 
 
 _FILE_SIGNATURES = {
-    "a PDF": re.compile(rb"\s*%PDF-"),
-    "an image": re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", re.S),
-    "an archive or office document": re.compile(rb"PK\x03\x04|\x1f\x8b|\xd0\xcf\x11\xe0|7z\xbc\xaf|\{\\rtf"),
+    Cause.PDF: re.compile(rb"\s*%PDF-"),
+    Cause.IMAGE: re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", re.S),
+    Cause.ARCHIVE: re.compile(rb"PK\x03\x04|\x1f\x8b|\xd0\xcf\x11\xe0|7z\xbc\xaf|\{\\rtf"),
 }
 _HTML_START = re.compile(
     rb"(?:\s|<\?xml[^>]*>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body|meta)[\s>]", re.I | re.S
@@ -31,17 +32,17 @@ _UNLABELLED_TYPES = ("", "application/octet-stream", "binary/octet-stream", "app
 def document_kind(content_type: str, is_download: bool, start: bytes) -> DocumentKind:
     """Raises `UnreadableError` for a file."""
     start = start[:SNIFFED_BYTES].removeprefix(b"\xef\xbb\xbf")
-    for name, signature in _FILE_SIGNATURES.items():
+    for cause, signature in _FILE_SIGNATURES.items():
         if signature.match(start):
-            raise _not_a_page(name)
+            raise UnreadableError(cause)
     if _HTML_START.match(start):
         return DocumentKind.HTML
     if content_type.startswith(("image/", "audio/", "video/", "font/")):
-        raise _not_a_page("an image" if content_type.startswith("image/") else "a media file")
+        raise UnreadableError(Cause.IMAGE if content_type.startswith("image/") else Cause.MEDIA_FILE)
     is_wide_text = start.startswith((b"\xff\xfe", b"\xfe\xff"))
     is_binary = not is_wide_text and len(_BINARY_BYTE.findall(start)) > max(3, len(start) // 32)
     if is_binary or (is_download and "json" not in content_type):
-        raise _not_a_page("a download")
+        raise UnreadableError(Cause.DOWNLOAD)
     if _JSON_START.match(start):
         return DocumentKind.TEXT
     if content_type in ("text/html", "application/xhtml+xml"):
@@ -52,8 +53,4 @@ def document_kind(content_type: str, is_download: bool, start: bytes) -> Documen
         return DocumentKind.HTML if start.lstrip().startswith(b"<") else DocumentKind.TEXT
     if _TEXT_TYPE.fullmatch(content_type):
         return DocumentKind.TEXT
-    raise _not_a_page("a PDF" if content_type == "application/pdf" else "a download")
-
-
-def _not_a_page(what: str) -> UnreadableError:
-    return UnreadableError(Reason.NOT_A_PAGE, f"it is {what}; attach the file to the chat instead")
+    raise UnreadableError(Cause.PDF if content_type == "application/pdf" else Cause.DOWNLOAD)

@@ -5,7 +5,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from weakref import WeakValueDictionary
 
-from webpage_assistant.results import Reason, UnreadableError
+from webpage_assistant.catalogue.causes import Cause
+from webpage_assistant.results import UnreadableError
 
 MAX_WAITING_READS = 2000
 MAX_READS_IN_FLIGHT = 256
@@ -24,7 +25,7 @@ class Slots:
     @asynccontextmanager
     async def for_read(self, host: str) -> AsyncIterator[None]:
         if self._admitted >= MAX_WAITING_READS:
-            raise UnreadableError(Reason.OVER_LIMIT, "this server is reading too many pages; try again soon")
+            raise UnreadableError(Cause.TOO_MANY_READS)
         self._admitted += 1
         try:
             # The host's queue comes first, so one slow site cannot fill the slots of all the others.

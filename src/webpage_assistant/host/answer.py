@@ -5,7 +5,7 @@ It meets two formats: Chat Completions chunks, and the `response.*` events of th
 
 from collections.abc import Iterator
 
-from webpage_assistant.composing.defuser import Defuser
+from webpage_assistant.defusing.defuser import Defuser
 from webpage_assistant.host.openwebui import Json
 
 _REASONING_FIELDS = ("reasoning_content", "reasoning", "thinking")

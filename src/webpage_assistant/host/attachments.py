@@ -3,14 +3,14 @@
 import re
 from html import escape
 
-from webpage_assistant.cleaning.characters import strip_invisible
+from webpage_assistant.catalogue.causes import Cause, Reason
 from webpage_assistant.cleaning.cleaner import examine
-from webpage_assistant.fetching.guard import NO_SUCH_HOST
 from webpage_assistant.host.chat import Chat
 from webpage_assistant.host.messages import restore_typed_text, text_of
 from webpage_assistant.host.openwebui import Json, with_source_context
 from webpage_assistant.links.address import parse_address
-from webpage_assistant.results import Failure, Page, Reason
+from webpage_assistant.results import Failure, Layout, Page
+from webpage_assistant.text.characters import strip_invisible
 
 # The Filter leaves the items that it took from the host here, for the Pipe.
 HANDED_OVER = "webpage_assistant_attachments"
@@ -38,7 +38,7 @@ def attached_page(item: Json, our_failure: Failure | None) -> Page | None:
     """The host's text as a page, unless it is only the error or the bot check that we met too."""
     file = item.get("file") or {}
     text = strip_invisible(str((file.get("data") or {}).get("content") or "")).strip()
-    our_reason = our_failure.reason if our_failure and NO_SUCH_HOST not in our_failure.detail else None
+    our_reason = our_failure.reason if our_failure and our_failure.cause != Cause.NO_SUCH_HOST else None
     site_answered_us = our_reason in (Reason.REFUSED, Reason.SITE_ERROR, Reason.NO_TEXT)
     if our_reason == Reason.NOT_FOUND or len(text) < (_SHORTEST_RIVAL_TEXT if site_answered_us else 1):
         return None
@@ -49,7 +49,7 @@ def attached_page(item: Json, our_failure: Failure | None) -> Page | None:
         if as_html.barrier or as_html.needs_script or is_status_page:
             return None
     name = " ".join(strip_invisible(str(item.get("name") or "")).split())[:200]
-    return Page(url, "" if "://" in name else name, re.sub(r"\n\s*\n", "\n\n", text), is_markup=False)
+    return Page(url, "" if "://" in name else name, re.sub(r"\n\s*\n", "\n\n", text), layout=Layout.LINES)
 
 
 async def without_attached_text(chat: Chat, messages: list[Json], sources: list[Json]) -> list[Json]:

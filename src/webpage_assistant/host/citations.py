@@ -7,8 +7,8 @@ free number, is emitted at that point in the order, and leaves an empty stand-in
 
 import re
 
-from webpage_assistant.composing.defuser import Defuser
 from webpage_assistant.composing.prompt import TOOL_NAME, Source, source_in_block
+from webpage_assistant.defusing.defuser import Defuser
 from webpage_assistant.host.attachments import is_web_item
 from webpage_assistant.host.chat import Chat
 from webpage_assistant.host.conversation import SOURCE_LINK_FIELD

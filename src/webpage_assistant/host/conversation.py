@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass, field
 
+from webpage_assistant.catalogue.causes import REASON_LABELS, Reason
 from webpage_assistant.composing.notes import unread_in_note
 from webpage_assistant.host.attachments import web_items
 from webpage_assistant.host.messages import text_of, user_positions
 from webpage_assistant.host.openwebui import Json, stored_branch, was_started_by_a_model
 from webpage_assistant.links.address import page_key, shown_address
 from webpage_assistant.links.finder import find_links
-from webpage_assistant.results import REASON_LABELS, Reason
 
 MAX_MESSAGE_CHARACTERS = 1_000_000
 MAX_LINKS_LOOKED_AT = 100

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from webpage_assistant.catalogue.causes import REASON_LABELS, Reason
 from webpage_assistant.composing.notes import READING_STATUS, consent_card, finished_status
 from webpage_assistant.host.attachments import attached_page
 from webpage_assistant.host.chat import Chat
@@ -11,7 +12,7 @@ from webpage_assistant.host.conversation import STATUS_UNREAD_FIELD, ChatLinks, 
 from webpage_assistant.host.openwebui import is_video_link
 from webpage_assistant.links.address import page_key, shown_address, without_credentials
 from webpage_assistant.reading.reader import Reader
-from webpage_assistant.results import REASON_LABELS, Failure, Page, Reason
+from webpage_assistant.results import Failure, Page
 from webpage_assistant.settings import Settings
 
 _DECLINED = "you chose not to open it"

@@ -7,7 +7,8 @@ from urllib.parse import quote, urljoin
 
 from yarl import URL
 
-from webpage_assistant.results import Reason, UnreadableError
+from webpage_assistant.catalogue.causes import Cause
+from webpage_assistant.results import UnreadableError
 
 MAX_ADDRESS_LENGTH = 8000
 _SHOWN_ADDRESS_LENGTH = 300
@@ -30,24 +31,24 @@ def parse_address(link: str) -> URL:
     """The address to open, without credentials. Escapes stay as typed, so signed links keep working."""
     link = link.strip()
     if len(link) > MAX_ADDRESS_LENGTH:
-        raise _invalid_address(f"it is longer than {MAX_ADDRESS_LENGTH:,} characters")
+        raise UnreadableError(Cause.ADDRESS_TOO_LONG, limit=MAX_ADDRESS_LENGTH)
     if link[:4].lower() == "www.":
         link = f"https://{link}"
     scheme_match = _ADDRESS_SCHEME.match(link)
     if not scheme_match:
-        raise _invalid_address("it does not start with http:// or https://")
+        raise UnreadableError(Cause.NO_SCHEME)
     scheme = scheme_match[1].lower()
     if scheme not in ("http", "https"):
-        raise UnreadableError(Reason.NOT_HTTP, f"{scheme[:20]} links are never opened")
+        raise UnreadableError(Cause.OTHER_SCHEME, scheme=scheme[:20])
     parts = _ADDRESS_PARTS.fullmatch(link, scheme_match.end() + 2)
     if not parts or not link.startswith("//", scheme_match.end()):
-        raise _invalid_address("its host name or port is malformed")
+        raise UnreadableError(Cause.MALFORMED_HOST)
     authority = normalise_host(parts["host"])
     if ":" in authority:
         authority = f"[{authority}]"
     if parts["port"] and int(parts["port"]) != {"http": 80, "https": 443}[scheme]:
         if not 0 < int(parts["port"]) < 65536:
-            raise _invalid_address("its port is out of range")
+            raise UnreadableError(Cause.PORT_OUT_OF_RANGE)
         authority += f":{int(parts['port'])}"
     return URL.build(
         scheme=scheme,
@@ -64,14 +65,14 @@ def resolve_address(base: URL, reference: str) -> URL:
     try:
         target = parse_address(urljoin(str(base), reference.strip()))
     except ValueError:
-        raise _invalid_address("its host name is malformed") from None
+        raise UnreadableError(Cause.MALFORMED_HOST) from None
     return target if target.raw_fragment else target.with_fragment(base.fragment or None)
 
 
 def normalise_host(host: str) -> str:
     """One spelling per host: lower-case ASCII, no final dot, IP addresses in their usual form."""
     if len(host) > 254:
-        raise _invalid_address("its host name is too long")
+        raise UnreadableError(Cause.MALFORMED_HOST)
     try:
         if ":" in host:
             address = IPv6Address(host.removeprefix("[").removesuffix("]"))
@@ -83,7 +84,7 @@ def normalise_host(host: str) -> str:
             return socket.inet_ntoa(socket.inet_aton(name)) if is_number else name
     except (ValueError, OSError):
         pass
-    raise _invalid_address("its host name is malformed" if host else "it has no host name")
+    raise UnreadableError(Cause.MALFORMED_HOST if host else Cause.NO_HOST)
 
 
 def page_key(link: str) -> str:
@@ -109,7 +110,7 @@ def _quoted(text: str) -> str:
     try:
         return quote(text, safe=_LEFT_UNQUOTED, errors="surrogateescape")
     except UnicodeEncodeError:
-        raise _invalid_address("it holds a broken character") from None
+        raise UnreadableError(Cause.BROKEN_CHARACTER) from None
 
 
 def _without_dot_segments(path: str) -> str:
@@ -121,7 +122,3 @@ def _without_dot_segments(path: str) -> str:
         elif segment != ".":
             kept.append(segment)
     return "/" + "/".join([*kept, ""] if segments[-1] in (".", "..") else kept)
-
-
-def _invalid_address(detail: str) -> UnreadableError:
-    return UnreadableError(Reason.INVALID_ADDRESS, detail)

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
-_SCRIPTS_WITHOUT_SPACES = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+from webpage_assistant.text.fences import outside_fences
+from webpage_assistant.text.scripts import UNSPACED_LETTERS
+
 _NEVER_IN_A_LINK = (
     '\\s\x00-\x1f<>"`«»“”„‘…—،؛؟।\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff'
     "\u3000-\u3004\u3008-\u303f\uff01-\uff0f\uff1a-\uff20\uff3b-\uff40\uff5b-\uff65"
@@ -17,33 +19,20 @@ _SCHEME_BEFORE_MARK = re.compile(
 _BARE_WWW = re.compile(r"(?<![A-Za-z0-9@./-])www\.[\w-]+\.\w", re.I)
 _LINK_END = re.compile(
     rf"[{_NEVER_IN_A_LINK}]|\*\*|~~|[,;|](?=https?://|www\.)|\|(?!\S)|–(?!\w)"
-    rf"|(?P<sentence>(?<=[A-Za-z0-9])[.,!?]?[{_SCRIPTS_WITHOUT_SPACES}])"
+    rf"|(?P<sentence>(?<=[A-Za-z0-9])[.,!?]?[{UNSPACED_LETTERS}])"
     r"|(?P<opening>[(\[{])|(?P<closing>[)\]}])|(?P<quote>['’](?![A-Za-z0-9]))",
     re.I,
 )
-_PATH_OF_WORDS = re.compile(f"/wiki/|/item/(?!\\d+\\Z)|[{_SCRIPTS_WITHOUT_SPACES}]")
+_PATH_OF_WORDS = re.compile(f"/wiki/|/item/(?!\\d+\\Z)|[{UNSPACED_LETTERS}]")
 _REST_OF_A_PATH = re.compile(r"[\w-]{1,100}+(?:/|\.(?:s?html?|php|aspx?|md|pdf)\b|\?\w+=)")
-_MESSAGE_FENCE = re.compile(r"^[ \t>]*(?:[-*+] |\d+[.)] )?(`{3,}(?=[^`\n]*$)|~{3,})(.*)$", re.M)
 
 
 def find_links(text: str) -> list[str]:
     """The links outside fenced code, as typed, in order, once each. Malformed ones are included."""
     if not _LINK_MARK.search(text):
         return []
-    return list(dict.fromkeys(link for prose in _outside_fences(text) for link in _links_in(prose)))
-
-
-def _outside_fences(text: str) -> Iterator[str]:
-    prose_start, open_fence = 0, ""
-    for line in _MESSAGE_FENCE.finditer(text):
-        fence, rest = line.groups()
-        if not open_fence:
-            yield text[prose_start : line.start()]
-            open_fence = fence
-        elif fence.startswith(open_fence) and not rest.strip():
-            prose_start, open_fence = line.end(), ""
-    if not open_fence:
-        yield text[prose_start:]
+    prose = (text[start:end] for start, end in outside_fences(text))
+    return list(dict.fromkeys(link for stretch in prose for link in _links_in(stretch)))
 
 
 def _links_in(prose: str) -> Iterator[str]:

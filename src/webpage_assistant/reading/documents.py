@@ -5,12 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urljoin
 
-from webpage_assistant.cleaning.characters import strip_invisible
+from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.cleaning.cleaner import Examined, examine
-from webpage_assistant.cleaning.decoding import decode_text
 from webpage_assistant.cleaning.pacing import Checkpoint
 from webpage_assistant.fetching.kinds import DocumentKind
-from webpage_assistant.results import Page, Reason, UnreadableError
+from webpage_assistant.results import Layout, Page, UnreadableError
+from webpage_assistant.text.characters import strip_invisible
+from webpage_assistant.text.decoding import decode_text
 
 MAX_MARKDOWN_LINES = 200_000
 _HEAVY_BYTES = 2_000_000
@@ -48,13 +49,13 @@ def examine_download(download: Download, checkpoint: Checkpoint) -> Examined:
     if download.kind == DocumentKind.MARKDOWN:
         page = _site_markdown_page(text, download.url, checkpoint)
     else:
-        page = Page(download.url, "", text, is_markup=False)
+        page = Page(download.url, "", text, layout=Layout.LINES)
     return Examined(page=page, barrier=None, refresh=None, needs_script=False)
 
 
 def _site_markdown_page(text: str, url: str, checkpoint: Checkpoint) -> Page:
     if text.count("\n") > MAX_MARKDOWN_LINES:
-        raise UnreadableError(Reason.TOO_LARGE, f"it has over {MAX_MARKDOWN_LINES:,} lines")
+        raise UnreadableError(Cause.TOO_MANY_LINES, limit=MAX_MARKDOWN_LINES)
 
     def tidied(markup: re.Match[str]) -> str:
         checkpoint()

@@ -8,6 +8,7 @@ from typing import Self
 
 from yarl import URL
 
+from webpage_assistant.catalogue.causes import Cause, Reason
 from webpage_assistant.fetching.fetcher import Fetcher, Journey
 from webpage_assistant.fetching.guard import Guard
 from webpage_assistant.fetching.network import Network
@@ -15,7 +16,7 @@ from webpage_assistant.links.address import page_key, parse_address, without_cre
 from webpage_assistant.reading.shared import SharedReads
 from webpage_assistant.reading.trace import ReadTrace, log, traced_read
 from webpage_assistant.reading.visit import Visit
-from webpage_assistant.results import Failure, Page, Reason, UnreadableError
+from webpage_assistant.results import Failure, Page, UnreadableError
 from webpage_assistant.settings import Settings
 
 FRESH_SECONDS = 60
@@ -63,9 +64,9 @@ class Reader:
         return refusals
 
     def over_limit(self, link: str) -> Failure:
-        limit = self._settings.max_links
-        detail = f"at most {limit} {'link is' if limit == 1 else 'links are'} opened for one message"
-        return Failure(without_credentials(link), Reason.OVER_LIMIT, detail)
+        return UnreadableError(Cause.LINK_LIMIT, limit=self._settings.max_links).failure(
+            without_credentials(link)
+        )
 
     def is_blocked(self, link: str) -> bool:
         """Whether the link is malformed, or its host name is one that an admin has ruled out."""
@@ -105,7 +106,7 @@ class Reader:
                 trace.outcome, trace.detail = error.reason, error.detail
                 if url:
                     trace.note_address(url)
-            return Failure(without_credentials(link), error.reason, error.detail)
+            return error.failure(without_credentials(link))
         return None
 
     def _cache_key(self, link: str) -> Hashable:
@@ -125,7 +126,7 @@ class Reader:
             async with asyncio.timeout(seconds), shared.slots.for_read(trace.host), fetcher:
                 result = await visit.page()
         except UnreadableError as error:
-            result = Failure(str(url), error.reason, error.detail)
+            result = error.failure(str(url))
         except TimeoutError:
             cause = (
                 "it arrived, but this server had not processed it"

@@ -8,6 +8,7 @@ from functools import partial
 
 import aiohttp
 
+from webpage_assistant.catalogue.causes import Cause, Reason
 from webpage_assistant.cleaning.cleaner import Examined
 from webpage_assistant.fetching.errors import status_error
 from webpage_assistant.fetching.fetcher import Fetcher, Journey
@@ -18,7 +19,7 @@ from webpage_assistant.reading.trace import ReadTrace
 from webpage_assistant.reading.workers import Workers
 from webpage_assistant.rendering.browser import Browsers
 from webpage_assistant.rendering.relay import Relay
-from webpage_assistant.results import Page, Reason, UnreadableError
+from webpage_assistant.results import Page, UnreadableError
 
 _REFRESH = re.compile(
     r"(\d{0,9}+)[\d.]*+(?:\s*+[;,]|\s)\s*+(?:url\s*=\s*)?(?:([\"'])|)(?P<target>(?(2)(?:(?!\2).)+|.+))",
@@ -52,16 +53,16 @@ class Visit:
                     continue
                 download = await self._download(response)
             examined = await self._examine(download)
-            if examined.barrier and examined.barrier[0] == Reason.REFUSED:
+            if examined.barrier and examined.barrier.reason == Reason.REFUSED:
                 break
             if not self._follow_refresh(examined.refresh):
                 break
         if examined.needs_script and not examined.barrier:
             examined = await self._render(download)
         if examined.barrier:
-            raise UnreadableError(*examined.barrier)
+            raise UnreadableError(examined.barrier)
         if not examined.page.markdown.strip():
-            raise UnreadableError(Reason.NO_TEXT, "the page has no main text")
+            raise UnreadableError(Cause.NO_MAIN_TEXT)
         return examined.page
 
     async def _download(self, response: aiohttp.ClientResponse) -> Download:
@@ -85,8 +86,8 @@ class Visit:
                 async with asyncio.timeout(_ERROR_PAGE_SECONDS):
                     download = await self._download(response)
                 barrier = (await self._examine(download)).barrier
-                if barrier and barrier[0] == Reason.REFUSED:
-                    return UnreadableError(*barrier)
+                if barrier and barrier.reason == Reason.REFUSED:
+                    return UnreadableError(barrier)
         return error
 
     def _follow_refresh(self, instruction: str | None) -> bool:
@@ -104,7 +105,7 @@ class Visit:
 
     async def _render(self, shell: Download) -> Examined:
         if not self.browser_url:
-            raise UnreadableError(Reason.NO_TEXT, "the page is blank without JavaScript")
+            raise UnreadableError(Cause.NEEDS_SCRIPT)
         self.trace.rendered = True
         relay = Relay(self.fetcher, self.journey, shell.body, shell.charset, self.trace.note_refusal)
         async with self.browsers.render(self.browser_url, relay) as snapshots:
@@ -113,4 +114,4 @@ class Visit:
                 examined = await self._examine(rendered)
                 if examined.barrier or examined.page.markdown:
                     return examined
-        raise UnreadableError(Reason.NO_TEXT, "the page stayed blank, even with JavaScript")
+        raise UnreadableError(Cause.BLANK_WITH_SCRIPT)

@@ -7,10 +7,11 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.fetching.body import MAX_PAGE_BYTES
 from webpage_assistant.rendering.relay import Relay
 from webpage_assistant.rendering.scripts import LOCKDOWN_SCRIPT, SNAPSHOT_SCRIPT, TEXT_LENGTH_SCRIPT
-from webpage_assistant.results import Reason, UnreadableError
+from webpage_assistant.results import UnreadableError
 from webpage_assistant.threads import in_own_thread
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ class Browsers:
         try:
             await in_own_thread(lambda: import_module("playwright.async_api"))
         except ImportError:
-            raise _browser_problem("the playwright package is not installed") from None
+            raise UnreadableError(Cause.NO_PLAYWRIGHT) from None
         from playwright.async_api import Error
 
         try:
@@ -44,7 +45,7 @@ class Browsers:
                 await tab.goto(relay.page_url, wait_until="commit", timeout=0)
                 yield await resources.enter_async_context(aclosing(_snapshots(tab, relay)))
         except Error:
-            raise relay.failure or _browser_problem("the browser failed to render it") from None
+            raise relay.failure or UnreadableError(Cause.BROWSER_FAILED) from None
 
 
 async def _open_tab(browser_url: str, relay: Relay, resources: AsyncExitStack) -> "BrowserTab":
@@ -64,10 +65,8 @@ async def _open_tab(browser_url: str, relay: Relay, resources: AsyncExitStack) -
         browser = await playwright.chromium.connect(browser_url)
     except Error as error:
         if "version mismatch" in error.message:
-            raise _browser_problem(
-                "the browser server's Playwright version does not match the client's"
-            ) from None
-        raise _browser_problem("the browser server could not be reached") from None
+            raise UnreadableError(Cause.BROWSER_MISMATCH) from None
+        raise UnreadableError(Cause.BROWSER_UNREACHABLE) from None
     context = await browser.new_context(
         service_workers="block",
         accept_downloads=False,
@@ -95,7 +94,7 @@ async def _snapshots(tab: "BrowserTab", relay: Relay) -> AsyncGenerator[bytes]:
         is_restless = now - shown_at > _PATIENCE_SECONDS > now - changed_at
         if (is_at_rest or is_restless) and (html := await _evaluate(tab, SNAPSHOT_SCRIPT)):
             if len(str(html)) >= MAX_PAGE_BYTES:
-                raise UnreadableError(Reason.TOO_LARGE, f"it is over {MAX_PAGE_BYTES >> 20} MB once rendered")
+                raise UnreadableError(Cause.TOO_MANY_BYTES, megabytes=MAX_PAGE_BYTES >> 20)
             shown_length, shown_at = length, now
             yield str(html).encode(errors="replace")
         elif now - changed_at > _PATIENCE_SECONDS:
@@ -111,7 +110,3 @@ async def _evaluate(tab: "BrowserTab", script: str) -> object:
         if "context was destroyed" not in error.message:
             raise
         return None  # The page is on its way to another address.
-
-
-def _browser_problem(problem: str) -> UnreadableError:
-    return UnreadableError(Reason.NO_TEXT, f"the page is blank without JavaScript, and {problem}")

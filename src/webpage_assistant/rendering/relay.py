@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from yarl import URL
 
+from webpage_assistant.catalogue.causes import Cause, Reason
 from webpage_assistant.fetching.errors import status_error
 from webpage_assistant.fetching.fetcher import Fetcher, Journey
 from webpage_assistant.links.address import parse_address
-from webpage_assistant.results import Reason, UnreadableError
+from webpage_assistant.results import UnreadableError
 
 if TYPE_CHECKING:
     from playwright.async_api import Request, WebSocketRoute
@@ -125,11 +126,12 @@ class Relay:
 
     def _check_wanted(self, request: "Request") -> None:
         if request.resource_type not in _RELAYED_TYPES or request.method not in ("GET", "HEAD", "POST"):
-            raise UnreadableError(Reason.NOT_ALLOWED, "a request that no text depends on")
+            raise UnreadableError(Cause.NEEDLESS_REQUEST)
         self._requests += 1
         self._check_budget()
 
     def _check_budget(self) -> None:
         if self._requests > MAX_RENDER_REQUESTS or self._fetcher.bytes_read > MAX_RENDER_BYTES:
-            budget = f"{MAX_RENDER_REQUESTS} requests or {MAX_RENDER_BYTES >> 20} MB"
-            raise UnreadableError(Reason.TOO_LARGE, f"rendering it takes more than {budget}")
+            raise UnreadableError(
+                Cause.RENDER_BUDGET, requests=MAX_RENDER_REQUESTS, megabytes=MAX_RENDER_BYTES >> 20
+            )

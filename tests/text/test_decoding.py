@@ -2,8 +2,8 @@ import codecs
 
 import pytest
 
-from webpage_assistant.cleaning.characters import strip_invisible
-from webpage_assistant.cleaning.decoding import decode_text
+from webpage_assistant.text.characters import strip_invisible
+from webpage_assistant.text.decoding import decode_text
 
 CHINESE = "朱镕基在会议上谈到了经济改革和港口建设的问题。"  # The second sign is in GBK but not in GB2312.
 RUSSIAN = "В субботу в порту открылся новый рыбный рынок, и пришло много людей."

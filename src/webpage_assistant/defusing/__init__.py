@@ -1,0 +1,1 @@
+"""Keeps an answer or a source from making the reader's browser load anything."""

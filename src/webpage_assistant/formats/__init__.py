@@ -1,0 +1,1 @@
+"""Turns a downloaded body into a page: one reader for each kind of body."""

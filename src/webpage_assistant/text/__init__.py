@@ -1,0 +1,1 @@
+"""What several steps need to know about text: encodings, invisible characters, scripts and code fences."""
