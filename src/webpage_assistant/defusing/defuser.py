@@ -7,6 +7,7 @@ the two disagree about where code starts or ends, nothing is spared.
 """
 
 import re
+from enum import Enum, auto
 
 _LOADING_TAG = re.compile(
     r"<(?:i?frame|video|audio|source|img|image|picture|embed|object|svg|link|meta|style|script|html|file"
@@ -30,13 +31,27 @@ _CONTAINER_MARKS = re.compile(r"[\s>*+\d.)\[\]xX-]*")
 _HEADING_UNDERLINE = re.compile(r"\s*(?:=+|-+)\s*")
 
 
+class Change(Enum):
+    PICTURE = auto()  # A picture became a link.
+    EMBED = auto()  # A tag or embed is shown as text.
+    CODE = auto()  # A diagram or preview is shown as plain code.
+
+
+def defuse_source(text: str) -> str:
+    """The text of a source dialog."""
+    defuser = Defuser()
+    defuser.interrupt()
+    return defuser.feed(text, is_last=True)
+
+
 class Defuser:
-    def __init__(self, *, spare_code: bool = True, citations_vanish: bool = False, after: str = "") -> None:
+    def __init__(self, *, after: str = "", citations_vanish: bool = False, as_json: bool = False) -> None:
         """`citations_vanish`: the host deletes every `[1]`, which would join what stands around it.
 
         `after`: text that is on the screen already, and that this one continues.
         """
-        self._spare_code = spare_code and not citations_vanish and not after
+        self.changes: set[Change] = set()
+        self._spare_code = not as_json and not citations_vanish and not after
         self._citations_vanish = citations_vanish
         self._pending = "\n" if _UNFINISHED_MARKUP.search(after[-40:]) else ""
         self._line = ""
@@ -48,11 +63,17 @@ class Defuser:
         self._fence_touches_text = self._fence_holds_markup = False
 
     @property
-    def fence_closer(self) -> str:
+    def closer(self) -> str:
         """What would close the code block that the text has left open."""
         return f"\n{self._fence_indent}{self._fence_run}" if self._fence_run else ""
 
-    def stop_sparing_code(self) -> None:
+    def interrupt(self) -> str:
+        """The host starts a new piece of Markdown here. Returns whatever was held back."""
+        held = self.feed("", is_last=True)
+        self._stop_sparing_code()
+        return held
+
+    def _stop_sparing_code(self) -> None:
         self._spare_code = False
         self._fence_run = ""
 
@@ -84,7 +105,7 @@ class Defuser:
             or content.lstrip().startswith(self._fence_run)
             or _SPLITTING_TAG.search(line)
         ):
-            self.stop_sparing_code()
+            self._stop_sparing_code()
             return start, ""
         elif self._fence_touches_text and _HEADING_UNDERLINE.fullmatch(line):
             return end, self._keep_from_underlining(line)
@@ -114,7 +135,7 @@ class Defuser:
         """Under text and a fence with no blank line between, `---` makes one heading of them all."""
         if self._fence_holds_markup:
             return re.sub(r"[=-]", "\u2060\\g<0>", line, count=1)
-        self.stop_sparing_code()
+        self._stop_sparing_code()
         return line
 
     def _end_line(self) -> None:
@@ -144,6 +165,7 @@ class Defuser:
         self._in_brackets = "[" in mark or (self._in_brackets and mark[0] != "]")
         could_join = self._citations_vanish and self._after_markup and mark[0] == "[" and mark != "["
         if (mark[0] == "!" and mark[-1] == "[") or could_join or _LOADING_TAG.fullmatch(mark):
+            self.changes.add(Change.PICTURE if mark[0] == "!" else Change.EMBED)
             return end, f"{mark[0]} {mark[1:]}"
         return end, mark
 

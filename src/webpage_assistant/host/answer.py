@@ -81,8 +81,9 @@ class AnswerEditor:
         self._calls_tools |= bool(delta.get("tool_calls")) or choice.get("finish_reason") == "tool_calls"
         answer = self._streams.get(index)
         is_interrupted = delta.get("tool_calls") or any(delta.get(name) for name in _REASONING_FIELDS)
+        held = ""
         if answer and is_interrupted:
-            answer.stop_sparing_code()  # The host starts a new piece of Markdown after the interruption.
+            held = answer.interrupt()
         for name in _REASONING_FIELDS:
             self._edit_field(
                 delta, name, (index, name), is_last or bool(delta.get("content")), is_answer=False
@@ -91,10 +92,12 @@ class AnswerEditor:
             for name in ("text", "summary") if isinstance(detail, dict) else ():
                 self._edit_field(detail, name, (index, "detail", name), is_last=False, is_answer=False)
         self._edit_field(delta, "content", index, is_last or bool(delta.get("tool_calls")), is_answer=True)
+        if held:
+            delta["content"] = held + (delta.get("content") or "")
         if is_last and not self._is_finished:
             self._is_finished = True
             if self._note and not self._calls_tools:
-                closer = self._streams[index].fence_closer if index in self._streams else ""
+                closer = self._streams[index].closer if index in self._streams else ""
                 delta["content"] = (delta.get("content") or "") + closer + self._note
         if delta:
             choice["delta"] = delta
@@ -120,7 +123,7 @@ class AnswerEditor:
             stream = self._streams.pop(key, None)
             owed = stream.feed("", is_last=True) if stream else ""
             if stream and is_answer and self._note and not self._may_call_tools and not self._is_finished:
-                owed += stream.fence_closer + self._note
+                owed += stream.closer + self._note
                 self._is_finished = True
             text = event.pop("text", "")
             if owed:
@@ -148,11 +151,11 @@ class AnswerEditor:
     def _whole(self, text: str, *, is_answer: bool = True, with_note: bool = False) -> str:
         defuser = self._defuser(is_answer=is_answer)
         safe = defuser.feed(text, is_last=True)
-        return safe + defuser.fence_closer + self._note if with_note and self._note else safe
+        return safe + defuser.closer + self._note if with_note and self._note else safe
 
     def _defuser(self, *, is_answer: bool) -> Defuser:
         after = self._continued_text if is_answer else ""
-        return Defuser(spare_code=is_answer, citations_vanish=self._citations_vanish, after=after)
+        return Defuser(citations_vanish=self._citations_vanish, after=after)
 
 
 def _text_parts(output: list[Json]) -> Iterator[tuple[Json, Json]]:

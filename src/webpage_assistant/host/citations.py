@@ -8,7 +8,7 @@ free number, is emitted at that point in the order, and leaves an empty stand-in
 import re
 
 from webpage_assistant.composing.prompt import TOOL_NAME, Source, source_in_block
-from webpage_assistant.defusing.defuser import Defuser
+from webpage_assistant.defusing.defuser import defuse_source
 from webpage_assistant.host.attachments import is_web_item
 from webpage_assistant.host.chat import Chat
 from webpage_assistant.host.conversation import SOURCE_LINK_FIELD
@@ -109,7 +109,7 @@ def _source_event(source_id: str, source: Source, link_key: str) -> Json:
     return {
         "source": {"name": source.name, "id": source_id, "url": source.url},
         # The source dialog renders Markdown, and cuts it at any point, even inside code.
-        "document": [Defuser(spare_code=False).feed(source.text, is_last=True)],
+        "document": [defuse_source(source.text)],
         "metadata": [
             {"source": source_id, "name": source.name, "external": True, SOURCE_LINK_FIELD: link_key}
         ],
