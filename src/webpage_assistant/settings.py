@@ -64,6 +64,11 @@ class Settings(BaseModel):
         description="Where a redirect may lead, besides the link's own site. Comma-separated hosts, "
         "each with its subdomains; * for anywhere; empty for nowhere else.",
     )
+    read_pdfs: bool = Field(
+        default=False,
+        title="Read PDFs",
+        description="Read linked PDFs instead of advising to attach them. On or off.",
+    )
     browser_url: str = Field(
         default="",
         pattern=r"^(wss?://\S+)?$",

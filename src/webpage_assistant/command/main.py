@@ -56,6 +56,7 @@ def _parser() -> argparse.ArgumentParser:
         ("--redirect-hosts", "where a redirect may lead"),
     ):
         valves.add_argument(*flags, action="append", metavar="HOST", help=f"{meaning}; may be repeated")
+    valves.add_argument("--read-pdfs", action="store_true", help="read linked PDFs too")
     valves.add_argument("--browser-url", metavar="URL", help="a Playwright server for JavaScript pages")
 
     install = commands.add_parser(
