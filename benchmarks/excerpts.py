@@ -8,6 +8,7 @@ from statistics import median
 from benchmarks.rig import table
 from webpage_assistant import Page, excerpt
 from webpage_assistant.excerpting.excerpts import Onward, cut_page, part_characters
+from webpage_assistant.excerpting.wishes import Wish
 
 
 def xquad_page(path: Path, *, with_headings: bool) -> tuple[Page, list[tuple[str, str]]]:
@@ -27,7 +28,7 @@ def recall(page: Page, questions: list[tuple[str, str]]) -> tuple[float, float]:
     size = part_characters(page, 2000)
     in_prompt = sum(answer in excerpt(page, focus=question).text for question, answer in questions)
     in_reply = sum(
-        answer in cut_page(page, size, question, onward=Onward(size), with_opening=False).text
+        answer in cut_page(page, size, Wish(question), onward=Onward(size), with_opening=False).text
         for question, answer in questions
     )
     return in_prompt / len(questions), in_reply / len(questions)

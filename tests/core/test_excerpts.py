@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 
 from tests.support.site import long_article
 from webpage_assistant import Page, clean, excerpt
-from webpage_assistant.composing.budget import fit_pages
+from webpage_assistant.composing.budget import PageRequest, fit_pages
 from webpage_assistant.excerpting import tokens
 from webpage_assistant.excerpting.excerpts import cut_page, part_characters
 from webpage_assistant.excerpting.tokens import estimate_tokens
+from webpage_assistant.excerpting.wishes import Wish
 from webpage_assistant.results import Layout
 
 URL = "https://example.org/handbook"
@@ -60,7 +61,7 @@ def test_the_last_line_says_what_remains_and_how_to_get_it():
         r"Truncated: about [\d,]+ tokens remain\. Headings left out: “Chapter.* more\. Next: part 2 of 3\.",
         line,
     )
-    assert cut_page(page, 20_000, onward=None).text.endswith("ask about one of those headings.")
+    assert cut_page(page, 20_000, Wish(), onward=None).text.endswith("ask about one of those headings.")
     assert excerpt(page, part=4).text == "There is no such part. The last is part 3."
 
 
@@ -179,18 +180,21 @@ def test_the_limit_holds_for_any_text(text, limit, focus):
 
 def test_pages_share_a_budget_fairly():
     pages = [page_of("Short."), *(clean(long_article(f"Book {n}"), f"{URL}/{n}") for n in range(4))]
-    fitted = fit_pages(pages, excerpt, 20_000, 4000, estimate_tokens)
-    sizes = [estimate_tokens(source.text) for source, _ in fitted]
-    assert fitted[0][0].text == "Short."
+    fitted = fit_pages([PageRequest(page, Wish(), None) for page in pages], 20_000, 4000, estimate_tokens)
+    sizes = [estimate_tokens(page.source.text) for page in fitted]
+    assert fitted[0].source.text == "Short."
     assert sum(sizes) <= 4000
     assert min(sizes[1:]) > 600
 
 
 def test_pages_with_no_room_at_all_are_left_out_from_the_end():
     fitted = fit_pages(
-        [page_of(FILLER, url=f"{URL}/{n}") for n in range(9)], excerpt, 1000, 100, estimate_tokens
+        [PageRequest(page_of(FILLER, url=f"{URL}/{n}"), Wish(), None) for n in range(9)],
+        1000,
+        100,
+        estimate_tokens,
     )
-    assert [source.url for source, _ in fitted] == [f"{URL}/0", f"{URL}/1"]
+    assert [page.source.url for page in fitted] == [f"{URL}/0", f"{URL}/1"]
 
 
 @pytest.mark.parametrize("is_damaged", [False, True])

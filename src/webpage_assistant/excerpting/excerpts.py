@@ -6,6 +6,7 @@ from itertools import chain
 
 from webpage_assistant.excerpting.outline import Outline, heading_above, outline_of, plain_heading
 from webpage_assistant.excerpting.tokens import BYTES_PER_TOKEN, estimate_tokens_of_all
+from webpage_assistant.excerpting.wishes import Span, Wish
 from webpage_assistant.results import Layout, Page
 
 SMALLEST_EXCERPT = 100
@@ -19,6 +20,9 @@ _LAST_LINE_LENGTH = 220
 class Excerpt:
     text: str
     is_truncated: bool
+    spans: tuple[Span, ...] = ()
+    # The part of the page's text that is shown.
+    share: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,14 @@ class Onward:
 
 def excerpt(page: Page, max_characters: int = 20_000, focus: str = "", part: int = 1) -> Excerpt:
     """At most `max_characters` of a page: what best matches `focus` or its fragment, or a numbered part."""
-    return cut_page(page, max_characters, focus, part, onward=Onward(max_characters))
+    fragment = page.url.partition("#")[2]
+    wish = Wish(focus, fragments=(fragment,) if fragment else ())
+    return cut_page(page, max_characters, wish, part, onward=Onward(max_characters))
+
+
+def is_settled(page: Page, limit: int, wish: Wish) -> bool:
+    """Whether what to show is clear without the task model."""
+    return len(page.markdown) <= limit or not wish.question.strip()
 
 
 def part_characters(page: Page, part_tokens: int) -> int:
@@ -47,7 +58,7 @@ def part_characters(page: Page, part_tokens: int) -> int:
 def cut_page(
     page: Page,
     limit: int,
-    focus: str = "",
+    wish: Wish,
     part: int = 1,
     *,
     onward: Onward | None,
@@ -57,7 +68,7 @@ def cut_page(
         raise ValueError(f"an excerpt needs at least {SMALLEST_EXCERPT} characters, and parts count from 1")
     fits = len(page.markdown) <= limit
     if fits and part == 1:
-        return Excerpt(page.markdown, is_truncated=False)
+        return Excerpt(page.markdown, is_truncated=False, spans=((0, len(page.markdown)),))
     outline = outline_of(page, _room_within(limit))
     part_count = 1 if fits else len(outline.parts)
     if part > part_count:
@@ -65,8 +76,9 @@ def cut_page(
 
     wanted: list[int] = []
     if part == 1:
-        wanted = outline.under_fragment(page.url.partition("#")[2], page.anchors)
-        wanted = _take_turns(wanted, outline.matches(focus))
+        for fragment in wish.fragments:
+            wanted = _take_turns(wanted, outline.under_fragment(fragment, page.anchors))
+        wanted = _take_turns(wanted, outline.matches(" ".join((wish.question, *wish.queries))))
     if wanted:
         shown = _fill(outline, chain(wanted[:1], _opening(outline) if with_opening else (), wanted[1:]))
         unread = sorted(set(range(len(outline.passages))) - set(shown))
@@ -76,7 +88,8 @@ def cut_page(
     text = _joined(outline, shown, mark_gaps=bool(wanted))
     if unread:
         text += "\n\n" + _truncation_line(page, outline, unread, onward, limit - len(text) - 2)
-    return Excerpt(text, is_truncated=bool(unread))
+    spans = tuple((outline.passages[index].start, outline.passages[index].end) for index in shown)
+    return Excerpt(text, bool(unread), spans, sum(end - start for start, end in spans) / len(page.markdown))
 
 
 def _room_within(limit: int) -> int:

@@ -24,9 +24,15 @@ def estimate_tokens_of_all(texts: Iterable[str]) -> int:
     return -(-sum(len(text.encode(errors="replace")) for text in texts) // BYTES_PER_TOKEN)
 
 
+def cautious_tokens(text: str) -> int:
+    return (3 * len(text.encode(errors="replace")) - 2 * len(text)) // 3 + 1
+
+
 @cache
-def token_counter() -> TokenCounter:
+def token_counter(*, cautious: bool = False) -> TokenCounter:
     """Blocks while loading. tiktoken would download a missing or damaged vocabulary, with no timeout."""
+    if cautious:
+        return cautious_tokens
     default_folder = os.getenv("DATA_GYM_CACHE_DIR", str(Path(tempfile.gettempdir(), "data-gym-cache")))
     folder = os.getenv("TIKTOKEN_CACHE_DIR", default_folder)
     vocabulary = Path(folder, hashlib.sha1(_VOCABULARY_ADDRESS.encode(), usedforsecurity=False).hexdigest())

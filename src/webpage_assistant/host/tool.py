@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from webpage_assistant.composing.prompt import TOOL_NAME, failure_sentence, source_block, source_of
 from webpage_assistant.excerpting.excerpts import Onward, cut_page, part_characters
+from webpage_assistant.excerpting.wishes import Wish
 from webpage_assistant.host.citations import Citations
 from webpage_assistant.host.conversation import ChatLinks, Link
 from webpage_assistant.host.gathering import Gatherer
@@ -103,7 +104,7 @@ class PageTool:
             lambda _: cut_page(
                 page,
                 onward.part_characters,
-                str(focus or ""),
+                Wish(str(focus or "")),
                 int(number[:9]),
                 onward=onward,
                 with_opening=False,

@@ -1,10 +1,10 @@
 """One answer in a chat that has links. The Pipe and the Filter both run this."""
 
-from webpage_assistant.composing.budget import fit_pages
+from webpage_assistant.composing.budget import PageRequest, fit_pages
 from webpage_assistant.composing.notes import UNREAD_HEADING, source_list, unread_note
 from webpage_assistant.composing.prompt import READING_RULES, Source, pages_block, source_block
-from webpage_assistant.excerpting.excerpts import Excerpt, cut_page
 from webpage_assistant.excerpting.tokens import token_counter
+from webpage_assistant.excerpting.wishes import Wish
 from webpage_assistant.host.allowance import Allowance, trimming_remark
 from webpage_assistant.host.answer import AnswerEditor
 from webpage_assistant.host.attachments import without_attached_text
@@ -121,14 +121,19 @@ class Turn:
     async def _fit(self, body: Json, position: int, with_tool: bool) -> list[tuple[Source, bool]]:
         pages = [page for link in self._shown if isinstance(page := self._gatherer.results[link.key], Page)]
 
-        def cut(page: Page, limit: int) -> Excerpt:
+        def request(page: Page) -> PageRequest:
             onward = onward_by_tool(page, self._settings) if with_tool else None
-            return cut_page(page, limit, self._links.question, onward=onward)
+            return PageRequest(
+                page, Wish(self._links.question, fragments=tuple(page.url.split("#", 1)[1:])), onward
+            )
 
         def fit(_: object) -> list[tuple[Source, bool]]:
             count = token_counter()
             budget = self._allowance.for_pages(body, position, self._pages_block([""]), count)
-            return fit_pages(pages, cut, self._settings.max_characters_per_page, budget, count)
+            fitted = fit_pages(
+                list(map(request, pages)), self._settings.max_characters_per_page, budget, count
+            )
+            return [(page.source, page.excerpt.is_truncated) for page in fitted]
 
         return await self._workers.run(fit, heavy=any(map(is_heavy_page, pages))) if pages else []
 
