@@ -4,7 +4,9 @@ from hypothesis import strategies as st
 
 from webpage_assistant import UnreadableError, find_links
 from webpage_assistant.links.address import page_key, parse_address, shown_address
+from webpage_assistant.links.finder import TypedLink, scan_links, schemeless_addresses, without_links
 
+W = "https://example.org/wiki"
 A, B = "https://example.org/a", "http://example.net/b?x=1&y=2"
 
 
@@ -51,6 +53,52 @@ A, B = "https://example.org/a", "http://example.net/b?x=1&y=2"
 )
 def test_links_are_found_as_meant(text, links):
     assert find_links(text) == links
+
+
+@pytest.mark.parametrize(
+    ("text", "spellings"),
+    [
+        (f"{A} is it", [A]),
+        (f"Read {A}. Then answer", [A, f"{A}."]),
+        (f"{W}/Paris. How big is it?", [f"{W}/Paris", f"{W}/Paris."]),
+        (f"{W}/Apple_Inc. Who founded it?", [f"{W}/Apple_Inc.", f"{W}/Apple_Inc"]),
+        (f"{W}/Yahoo! and more", [f"{W}/Yahoo!", f"{W}/Yahoo"]),
+        (f"{W}/A* in short", [f"{W}/A*", f"{W}/A"]),
+        (f"*see {W}/A* in short", [f"{W}/A"]),
+        (f"[it]({A}!) is", [f"{A}!", A]),
+        (f"{A}'s price", [f"{A}'s", A]),
+        (f"<{A}|the label>", [A]),
+        (f"{A}?f=a|b", [f"{A}?f=a|b"]),
+        (f"{A}#top.", [f"{A}#top"]),
+        ("https://example.org. Or", ["https://example.org"]),
+        ("https://example.org/a/. Or", ["https://example.org/a/"]),
+    ],
+)
+def test_a_doubtful_last_mark_gives_both_spellings(text, spellings):
+    assert scan_links(text) == [TypedLink(spellings[0], tuple(spellings[1:]))]
+
+
+def test_a_link_that_starts_another_leaves_no_words_behind():
+    assert without_links(f"Compare {A} with {A}/winter-fares.").split() == ["Compare", "with", "."]
+
+
+@pytest.mark.parametrize(
+    ("text", "addresses"),
+    [
+        ("What does example.org/prices say?", ["example.org/prices"]),
+        (
+            "(docs.rs/serde), shop.example.co.uk:8443/a?b=1.",
+            ["docs.rs/serde", "shop.example.co.uk:8443/a?b=1"],
+        ),
+        ("看看example.org/prices这个页面", ["example.org/prices"]),
+        (f"{A}/example.net/b and www.example.org/c", []),
+        ("src/main.py, ./a.io/b, /etc/site.com/conf, main.py/util.py, node.js/react, ASP.NET/Core", []),
+        ("example.org, and/or 3.5/10, e.g./i.e., ann@example.org/bob, package.json/yarn.lock", []),
+        ("```\nexample.org/prices\n```", []),
+    ],
+)
+def test_an_address_without_its_scheme_is_noticed(text, addresses):
+    assert schemeless_addresses(text) == addresses
 
 
 @pytest.mark.parametrize(
