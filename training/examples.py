@@ -9,11 +9,10 @@ import numpy as np
 
 from benchmarks.corpora import SnippetPage, WcxbPage, multilingual_pages, wcxb_pages, words_of
 from training.labels import matched_shares, snippet_labels
-from webpage_assistant.cleaning.blocks import split_blocks
-from webpage_assistant.cleaning.evidence import Evidence, gather_evidence
-from webpage_assistant.cleaning.metadata import read_metadata
-from webpage_assistant.cleaning.pacing import never_interrupt
-from webpage_assistant.cleaning.parsing import parse_document
+from webpage_assistant.cleaning.blocks.splitting import split_blocks
+from webpage_assistant.cleaning.parsing.metadata import read_metadata
+from webpage_assistant.cleaning.parsing.parser import parse_document
+from webpage_assistant.cleaning.scoring.evidence import Evidence, gather_evidence
 from webpage_assistant.text.decoding import decode_text
 
 SNIPPET_WEIGHT = 0.06
@@ -49,7 +48,7 @@ def load_examples(folder: Path) -> list[Example]:
 
 
 def make_example(page: WcxbPage | SnippetPage) -> Example:
-    document = parse_document(decode_text(page.html, None), never_interrupt)
+    document = parse_document(decode_text(page.html, None))
     blocks = split_blocks(document)
     evidence = gather_evidence(blocks, read_metadata(document))
     texts = [" ".join(blocks.pieces[start:end]) for start, end in zip(blocks.start, blocks.end, strict=True)]

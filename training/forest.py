@@ -3,7 +3,7 @@
 import lightgbm
 import numpy as np
 
-from webpage_assistant.cleaning.scorer import LEAF_UNIT, TREE_LEAVES, Forest
+from webpage_assistant.cleaning.scoring.scorer import LEAF_UNIT, TREE_LEAVES, Forest
 
 PARAMETERS = {
     "objective": "cross_entropy",
@@ -39,7 +39,7 @@ def fit_forest(features: np.ndarray, label: np.ndarray, weight: np.ndarray, tree
     forest = Forest(nodes[0].astype(np.uint8), nodes[1].astype(np.int8), nodes[2].astype(np.uint16), leaves)
     sample = features[:, :1000]
     expected = booster.predict(sample.T.astype(np.float32), raw_score=True, num_threads=1)
-    np.testing.assert_allclose(forest.odds(sample, lambda: None), expected, atol=trees * LEAF_UNIT / 2)
+    np.testing.assert_allclose(forest.odds(sample), expected, atol=trees * LEAF_UNIT / 2)
     return forest
 
 

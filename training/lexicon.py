@@ -7,8 +7,8 @@ import numpy as np
 from scipy import optimize, sparse, special
 
 from training.examples import Example
-from webpage_assistant.cleaning.scorer import WORD_WEIGHT_UNIT, Lexicon, word_share
-from webpage_assistant.cleaning.wording import WORD_BUCKETS, Wording
+from webpage_assistant.cleaning.scoring.hashed_words import WORD_BUCKETS, HashedWords
+from webpage_assistant.cleaning.scoring.scorer import WORD_WEIGHT_UNIT, Lexicon, word_share
 
 # A word gets a weight only if this many sites use it, which also rules out weights for one site.
 MIN_SITES = {"text": 20, "name": 4, "lineage": 4}
@@ -37,7 +37,7 @@ def lexicon_rows(example: Example) -> dict[str, Rows]:
     share = (blocks.element_sum(weight * example.label)[elements] / held[elements]).clip(0, 1)
     return {
         "text": Rows(
-            example.site, _word_matrix(evidence.wording)[taught], example.label[taught], weight[taught]
+            example.site, _word_matrix(evidence.hashed)[taught], example.label[taught], weight[taught]
         ),
         "name": Rows(example.site, names[elements], share, np.minimum(held[elements], 0.1)),
         "lineage": Rows(example.site, ancestry @ names, example.label[taught], weight[taught]),
@@ -48,9 +48,9 @@ def fit_lexicon(pages: list[dict[str, Rows]]) -> Lexicon:
     return Lexicon(**{part: _fit_weights([page[part] for page in pages], part) for part in PENALTY})
 
 
-def _word_matrix(wording: Wording) -> sparse.csr_array:
-    values = word_share(wording)[wording.text].astype(np.float32)
-    return sparse.csr_array((values, (wording.text, wording.bucket)), (len(wording.ending), WORD_BUCKETS))
+def _word_matrix(hashed: HashedWords) -> sparse.csr_array:
+    values = word_share(hashed)[hashed.text].astype(np.float32)
+    return sparse.csr_array((values, (hashed.text, hashed.bucket)), (len(hashed.ending), WORD_BUCKETS))
 
 
 def _fit_weights(pages: list[Rows], part: str) -> np.ndarray:

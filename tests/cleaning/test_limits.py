@@ -1,10 +1,10 @@
 import pytest
 
 from webpage_assistant.catalogue.causes import Reason
-from webpage_assistant.cleaning.blocks import MAX_BLOCKS
-from webpage_assistant.cleaning.cleaner import clean, examine
-from webpage_assistant.cleaning.document import MAX_CLASS_NAMES
-from webpage_assistant.cleaning.parsing import MAX_ATTRIBUTES, MAX_ELEMENTS, MAX_NESTING
+from webpage_assistant.cleaning.blocks.splitting import MAX_BLOCKS
+from webpage_assistant.cleaning.cleaner import clean
+from webpage_assistant.cleaning.parsing.document import MAX_CLASS_NAMES
+from webpage_assistant.cleaning.parsing.parser import MAX_ATTRIBUTES, MAX_ELEMENTS, MAX_NESTING
 from webpage_assistant.results import UnreadableError
 
 URL = "https://site.example/"
@@ -74,19 +74,3 @@ def test_a_huge_data_image_leaves_only_the_paragraphs():
 def test_a_rule_at_the_end_of_a_huge_stylesheet_counts():
     sheet = "".join(f".c{number}{{display:none}}" for number in range(50_000))
     assert clean(f'<style>{sheet}</style><p>Seen.</p><p class="c49999">Unseen.</p>', URL).markdown == "Seen."
-
-
-def test_any_checkpoint_can_cancel():
-    html = "<style>.a{display:none}</style><h1>Title</h1><p>Text with <a href='/a'>a link</a>.</p>"
-    calls = []
-    examine(html, URL, checkpoint=lambda: calls.append(None))
-    assert len(calls) > 10
-    for last in range(len(calls)):
-        allowance = iter(range(last))
-
-        def checkpoint(allowance=allowance):
-            if next(allowance, None) is None:
-                raise TimeoutError
-
-        with pytest.raises(TimeoutError):
-            examine(html, URL, checkpoint=checkpoint)

@@ -3,15 +3,14 @@
 import numpy as np
 import pytest
 
-from webpage_assistant.cleaning.blocks import split_blocks
+from webpage_assistant.cleaning.blocks.splitting import split_blocks
 from webpage_assistant.cleaning.cleaner import clean, shipped_scorer
-from webpage_assistant.cleaning.evidence import gather_evidence
-from webpage_assistant.cleaning.features import block_features
-from webpage_assistant.cleaning.metadata import read_metadata
-from webpage_assistant.cleaning.pacing import never_interrupt
-from webpage_assistant.cleaning.parsing import parse_document
-from webpage_assistant.cleaning.scorer import LEAF_UNIT, Forest
-from webpage_assistant.cleaning.selection import best_expected_set, select_blocks
+from webpage_assistant.cleaning.parsing.metadata import read_metadata
+from webpage_assistant.cleaning.parsing.parser import parse_document
+from webpage_assistant.cleaning.scoring.evidence import gather_evidence
+from webpage_assistant.cleaning.scoring.features import block_features
+from webpage_assistant.cleaning.scoring.scorer import LEAF_UNIT, Forest
+from webpage_assistant.cleaning.selection.rules import best_expected_set, select_blocks
 
 SENTENCE = "The harbour was dredged, widened, and lit in the same year."
 # Enough kinds of element that a page counts as built from a template, and the scorer decides.
@@ -19,7 +18,7 @@ MENU = "".join(f'<li class="item-{n}"><a class="link-{n}" href="/{n}">Menu {n}</
 
 
 def evidence_of(html):
-    document = parse_document(html, never_interrupt)
+    document = parse_document(html)
     return gather_evidence(split_blocks(document), read_metadata(document))
 
 
@@ -63,7 +62,7 @@ def test_a_forest_finds_the_leaf_that_its_tests_lead_to():
         leaves=np.array([[10, 20, 30] + [0] * 13], np.int16),
     )
     features = np.array([[5, 6, 6], [9, -3, -2]], np.int8)
-    assert (forest.odds(features, never_interrupt) / LEAF_UNIT).tolist() == [10, 20, 30]
+    assert (forest.odds(features) / LEAF_UNIT).tolist() == [10, 20, 30]
 
 
 def test_the_shipped_weights_were_trained_on_as_many_features_as_there_are():

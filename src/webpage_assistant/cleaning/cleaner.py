@@ -6,19 +6,18 @@ from functools import cache
 import numpy as np
 
 from webpage_assistant.catalogue.causes import Cause
-from webpage_assistant.cleaning.barriers import find_barrier, is_script_shell
-from webpage_assistant.cleaning.blocks import Blocks, split_blocks
-from webpage_assistant.cleaning.document import Flags
-from webpage_assistant.cleaning.evidence import gather_evidence
-from webpage_assistant.cleaning.facts import missing_facts
-from webpage_assistant.cleaning.hyperlinks import LinkTargets
-from webpage_assistant.cleaning.markdown import MarkdownWriter, locate_anchors
-from webpage_assistant.cleaning.metadata import PageMetadata, read_metadata
-from webpage_assistant.cleaning.pacing import Checkpoint, never_interrupt
-from webpage_assistant.cleaning.parsing import parse_document
-from webpage_assistant.cleaning.scorer import Scorer
-from webpage_assistant.cleaning.selection import select_blocks
-from webpage_assistant.cleaning.weights import PACKED_SCORER
+from webpage_assistant.cleaning.barriers.walls import find_barrier, is_script_shell
+from webpage_assistant.cleaning.blocks.splitting import Blocks, split_blocks
+from webpage_assistant.cleaning.facts.opening import missing_facts
+from webpage_assistant.cleaning.parsing.document import Flags
+from webpage_assistant.cleaning.parsing.metadata import PageMetadata, read_metadata
+from webpage_assistant.cleaning.parsing.parser import parse_document
+from webpage_assistant.cleaning.scoring.evidence import gather_evidence
+from webpage_assistant.cleaning.scoring.scorer import Scorer
+from webpage_assistant.cleaning.scoring.weights import PACKED_SCORER
+from webpage_assistant.cleaning.selection.rules import select_blocks
+from webpage_assistant.cleaning.writing.hyperlinks import LinkTargets
+from webpage_assistant.cleaning.writing.markdown import MarkdownWriter, locate_anchors
 from webpage_assistant.results import Page
 from webpage_assistant.text.decoding import decode_text
 
@@ -26,9 +25,11 @@ from webpage_assistant.text.decoding import decode_text
 @dataclass(frozen=True)
 class Examined:
     page: Page
-    barrier: Cause | None  # Set when the site showed something else in the page's place.
-    refresh: str | None  # The content of a `<meta http-equiv=refresh>`.
-    needs_script: bool
+    barrier: Cause | None = None  # Set when the site showed something else in the page's place.
+    refresh: str | None = None  # The content of a `<meta http-equiv=refresh>`.
+    needs_script: bool = False
+    base_href: str = ""  # As written. `refresh` and `frame` are relative to it.
+    frame: str | None = None  # The `src` of the one frame of a page that has no main text of its own.
 
 
 def clean(html: str | bytes, url: str) -> Page:
@@ -37,19 +38,11 @@ def clean(html: str | bytes, url: str) -> Page:
 
 
 def examine(
-    html: str | bytes,
-    url: str,
-    *,
-    charset: str | None = None,
-    checkpoint: Checkpoint = never_interrupt,
-    scorer: Scorer | None = None,
+    html: str | bytes, url: str, *, charset: str | None = None, scorer: Scorer | None = None
 ) -> Examined:
-    """Cleans a page and says what kind it is.
-
-    `checkpoint` is called often, and may raise to cancel. `scorer` replaces the shipped one.
-    """
+    """Cleans a page and says what kind it is. `scorer` replaces the shipped one."""
     document = parse_document(
-        html.removeprefix("\ufeff") if isinstance(html, str) else decode_text(html, charset), checkpoint
+        html.removeprefix("\ufeff") if isinstance(html, str) else decode_text(html, charset)
     )
     metadata = read_metadata(document)
     blocks = split_blocks(document)
@@ -60,7 +53,7 @@ def examine(
     barrier = find_barrier(evidence, kept, url)
     is_shell = not barrier and is_script_shell(evidence, kept)
     page = _written_page(blocks, kept & (not is_shell), metadata, url)
-    return Examined(page, barrier, metadata.refresh, needs_script=is_shell and not page.markdown)
+    return Examined(page, barrier, metadata.refresh, is_shell and not page.markdown, metadata.base_href)
 
 
 @cache

@@ -7,8 +7,8 @@ from urllib.parse import urljoin
 
 from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.cleaning.cleaner import Examined, examine
-from webpage_assistant.cleaning.pacing import Checkpoint
 from webpage_assistant.fetching.kinds import DocumentKind
+from webpage_assistant.reading.workers import Checkpoint
 from webpage_assistant.results import Layout, Page, UnreadableError
 from webpage_assistant.text.characters import strip_invisible
 from webpage_assistant.text.decoding import decode_text
@@ -43,7 +43,7 @@ class Download:
 
 def examine_download(download: Download, checkpoint: Checkpoint) -> Examined:
     if download.kind == DocumentKind.HTML:
-        return examine(download.body, download.url, charset=download.charset, checkpoint=checkpoint)
+        return examine(download.body, download.url, charset=download.charset)
     text = decode_text(download.body, download.charset).replace("\r\n", "\n").replace("\r", "\n")
     text = strip_invisible(_TERMINAL_COLOUR.sub("", text)).strip("\n")
     if download.kind == DocumentKind.MARKDOWN:

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from webpage_assistant.cleaning.pacing import Checkpoint
 from webpage_assistant.reading.heaps import HeapTrimmer
 from webpage_assistant.results import Page
 from webpage_assistant.threads import THREAD_NAME
 
+Checkpoint = Callable[[], None]
 _Product = TypeVar("_Product")
 # Even an idle pause costs 0.08 ms, which at every checkpoint would double the time of cleaning.
 _IDLE_PAUSE_SECONDS = 0.00015

@@ -1,0 +1,174 @@
+"""Pages that stand in for the one asked for: checks, walls, soft 404s and script shells.
+
+Each verdict needs a short page as well as a sign, so that an article about CAPTCHAs is read.
+"""
+
+import re
+from dataclasses import dataclass
+
+from webpage_assistant.catalogue.causes import Cause
+from webpage_assistant.cleaning.barriers.notice_phrases import (
+    APP_ROOT_ID,
+    BOT_CHECK_MARKUP,
+    BOT_CHECK_PATH,
+    BOT_CHECK_PHRASES,
+    CONSENT_PATH,
+    CONSENT_WALL_ADDRESS,
+    CONSENT_WALL_PHRASES,
+    LOADING_NOTICE,
+    NOT_FOUND_PATH,
+    NOT_FOUND_PHRASES,
+    PAYWALL_PHRASES,
+    SHELL_PHRASES,
+    SIGN_IN_DEMANDS,
+    SIGN_IN_PATH,
+    SIGN_IN_PHRASES,
+)
+from webpage_assistant.cleaning.blocks.splitting import Blocks
+from webpage_assistant.cleaning.blocks.structures import BlockForm
+from webpage_assistant.cleaning.furniture.marked import agreeing_controls, find_consent_banners
+from webpage_assistant.cleaning.parsing.document import Flags
+from webpage_assistant.cleaning.parsing.markup_names import CONSENT_WORDS
+from webpage_assistant.cleaning.scoring.evidence import Evidence
+
+# Lengths of main text, in characters of Latin script or their equivalent.
+_NOTICE_LENGTH = 300  # Nothing but a notice.
+_STUB_LENGTH = 1000  # A notice with an explanation or a teaser.
+_WALL_LENGTH = 2500  # Enough when the address gives the page away too.
+_DATA_LENGTH = 100  # Less in tables and listings may be only a form's labels, or the address asked for.
+_HEADLINE_SLACK = 18  # Room for "Sorry, but the" around a phrase.
+_TITLE_PARTS = re.compile(r" [-|–—·:»]+ ")
+
+
+@dataclass(frozen=True)
+class _Signs:
+    headlines: list[str]  # The title, its parts and the leading headings.
+    lines: list[str]
+    length: float
+
+    def headline(self, phrases: re.Pattern[str]) -> bool:
+        """A headline is the phrase and little more; "How to fix page not found errors" is not."""
+        matches = ((phrases.search(line), line) for line in self.headlines)
+        return any(found and len(line) - len(found[0]) <= _HEADLINE_SLACK for found, line in matches)
+
+    def say(self, phrases: re.Pattern[str]) -> bool:
+        return any(map(phrases.search, self.lines))
+
+
+def find_barrier(evidence: Evidence, kept: Flags, url: str) -> Cause | None:
+    blocks, furniture, title = evidence.blocks, evidence.furniture, evidence.metadata.title
+    is_prose = kept & (blocks.link_size < blocks.size)
+    length = float(evidence.length[is_prose].sum())
+    if length > _WALL_LENGTH or evidence.length[kept & (blocks.form >= BlockForm.TABLE)].sum() > _DATA_LENGTH:
+        return None
+    document = blocks.document
+    headings = _lowered(blocks, ~furniture & document.tagged("h1")[blocks.container], 3)
+    headings += _lowered(blocks, kept, 1)
+    headlines = [title.lower(), *_TITLE_PARTS.split(title.lower()), *headings]
+    signs = _Signs(headlines, _lowered(blocks, ~furniture, 60), length)
+    address = url[:2000].lower().partition("?")[0].partition("#")[0]
+    if _is_bot_check(blocks, signs, address):
+        return Cause.BOT_CHECK
+    if _is_soft_404(signs, address):
+        return Cause.MISSING_NOTICE
+    if _is_consent_wall(blocks, signs, address):
+        return Cause.CONSENT_WALL
+    if _is_paywall_stub(evidence, signs):
+        return Cause.PAYWALL
+    if _is_login_wall(blocks, signs, address):
+        return Cause.LOGIN_WALL
+    return None
+
+
+def is_script_shell(evidence: Evidence, kept: Flags) -> bool:
+    """Whether the page has no main text until its scripts run."""
+    blocks, document, title = evidence.blocks, evidence.blocks.document, evidence.metadata.title
+    if blocks.size[kept].sum() > _NOTICE_LENGTH:
+        return False
+    lines = _lowered(blocks, kept, _NOTICE_LENGTH)
+    others = [line for line in lines if not (SHELL_PHRASES.search(line) or LOADING_NOTICE.fullmatch(line))]
+    has_notice = len(others) < len(lines)
+    scripts = (
+        document.attributes[script].get("type", "") for script in document.each(document.tagged("script"))
+    )
+    has_scripts = any("json" not in kind for kind in scripts)
+    if not others:
+        return has_notice or has_scripts
+    roots = document.named(
+        APP_ROOT_ID.fullmatch, document.tagged("div", "main", "section")
+    ) | document.tagged("app-root")
+    has_empty_root = has_scripts and roots.any() and (blocks.last == blocks.first)[roots].all()
+    only_names_site = all(line in title.lower() for line in others)
+    in_banner = document.within(document.tagged("header", "a"))[blocks.holder[kept]].all()
+    return bool((only_names_site and has_notice) or (has_empty_root and (only_names_site or in_banner)))
+
+
+def _lowered(blocks: Blocks, chosen: Flags, limit: int) -> list[str]:
+    return [blocks.openings[block].lower() for block in chosen.nonzero()[0][:limit]]
+
+
+def _is_bot_check(blocks: Blocks, signs: _Signs, address: str) -> bool:
+    document = blocks.document
+    widgets = document.named(BOT_CHECK_MARKUP.search, ~document.tagged("script", "style", "link"))
+    frames = (document.attributes[frame].get("src", "") for frame in document.each(document.tagged("iframe")))
+    has_widget = bool(widgets.any()) or any(BOT_CHECK_MARKUP.search(source[:200]) for source in frames)
+    has_form = document.tagged("textarea").any()  # A contact form has a CAPTCHA too.
+    said, headed = signs.say(BOT_CHECK_PHRASES), signs.headline(BOT_CHECK_PHRASES)
+    if signs.length < _NOTICE_LENGTH and not has_form and (said or (has_widget and len(signs.lines) < 2)):
+        return True
+    if said and (BOT_CHECK_PATH.search(address) or (has_widget and headed)):
+        return True
+    return signs.length < _STUB_LENGTH and (headed or (said and has_widget and not has_form))
+
+
+def _is_soft_404(signs: _Signs, address: str) -> bool:
+    if signs.length < _STUB_LENGTH and signs.headline(NOT_FOUND_PHRASES):
+        return True
+    is_brief = signs.length < _NOTICE_LENGTH or (
+        signs.length < _STUB_LENGTH and NOT_FOUND_PATH.search(address)
+    )
+    notices = filter(None, map(NOT_FOUND_PHRASES.search, signs.lines))
+    return bool(is_brief) and any(notice.start() <= _HEADLINE_SLACK for notice in notices)
+
+
+def _is_paywall_stub(evidence: Evidence, signs: _Signs) -> bool:
+    if signs.length >= _STUB_LENGTH:
+        return False
+    if any(
+        entity.get("isAccessibleForFree") in (False, "False", "false")
+        for entity in evidence.metadata.entities
+    ):
+        return True
+    dialogs = evidence.blocks.document.with_role(("dialog", "alertdialog"))
+    overlaid = _lowered(evidence.blocks, evidence.blocks.document.within(dialogs)[evidence.blocks.holder], 20)
+    return signs.say(PAYWALL_PHRASES) or any(map(PAYWALL_PHRASES.search, overlaid))
+
+
+def _is_consent_wall(blocks: Blocks, signs: _Signs, address: str) -> bool:
+    document = blocks.document
+    has_choice = bool(document.tagged("button", "form").any())
+    if CONSENT_WALL_ADDRESS.search(address) or signs.headline(CONSENT_WALL_PHRASES):
+        return has_choice and (signs.say(CONSENT_WORDS) or not signs.length)
+    if CONSENT_PATH.search(address):  # It could as well be that of an article about consent.
+        can_agree = agreeing_controls(document, ~blocks.unseen[document.parent]).any()
+        if can_agree or (has_choice and any("cookie" in line for line in signs.lines)):
+            return True
+    # With scripts, the emptiness behind a banner is more likely that of a shell.
+    return (
+        not signs.length
+        and not blocks.document.tagged("script").any()
+        and bool(find_consent_banners(blocks).any())
+    )
+
+
+def _is_login_wall(blocks: Blocks, signs: _Signs, address: str) -> bool:
+    document = blocks.document
+    beside = document.within(document.tagged("header", "nav", "aside", "footer"))
+    fields = document.each(document.tagged("input") & ~blocks.unseen[document.parent] & ~beside)
+    has_password = any(document.attributes[field].get("type", "").lower() == "password" for field in fields)
+    headed = signs.headline(SIGN_IN_PHRASES)
+    if SIGN_IN_PATH.search(address) and (has_password or (headed and signs.length < _NOTICE_LENGTH)):
+        return True
+    if signs.length < _STUB_LENGTH and has_password and (headed or signs.length < 60):
+        return True
+    return signs.length < _NOTICE_LENGTH and signs.say(SIGN_IN_DEMANDS)

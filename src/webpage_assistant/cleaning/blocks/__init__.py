@@ -1,0 +1,1 @@
+"""The visible text, cut into the units that are scored and written."""

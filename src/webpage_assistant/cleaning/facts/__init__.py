@@ -1,0 +1,1 @@
+"""What is known of a page: its author, dates and offer."""

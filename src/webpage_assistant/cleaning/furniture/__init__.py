@@ -1,0 +1,1 @@
+"""What a page itself marks as no part of its content."""

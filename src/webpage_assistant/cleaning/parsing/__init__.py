@@ -1,0 +1,1 @@
+"""From HTML to flat arrays, and what the page says about itself."""

@@ -1,0 +1,1 @@
+"""The chance that each block is main text."""

@@ -1,0 +1,105 @@
+"""Everything about a page that the scorer looks at and that no training changes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from webpage_assistant.cleaning.blocks.splitting import Blocks
+from webpage_assistant.cleaning.furniture.marked import find_furniture
+from webpage_assistant.cleaning.parsing.document import Flags, Indices, Numbers
+from webpage_assistant.cleaning.parsing.metadata import PageMetadata
+from webpage_assistant.cleaning.readability.points import ReadabilityScores, score_readability
+from webpage_assistant.cleaning.scoring.hashed_words import Glyph, HashedWords, hash_words
+
+_UNSPACED_GLYPH_LENGTH = 2.5
+_MAX_NAME_CHARACTERS = 160
+_MAX_DISTINCT_NAMES = 20_000  # Past this, names are serial numbers and say nothing more.
+_GROUP_LEVELS = 3
+_REGION_SHARES = (0.04, 0.15, 0.5)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    blocks: Blocks
+    metadata: PageMetadata
+    # By block.
+    hashed: HashedWords
+    length: Numbers  # In characters of Latin script or their equivalent.
+    prose: Numbers  # The length outside links and furniture.
+    furniture: Flags
+    pattern: Indices  # Shared by blocks in the same kinds of element, such as a list's titles.
+    is_repeat: Flags
+    copies: Indices
+    surroundings: Indices  # A row for each of the ever larger elements around it.
+    readability: ReadabilityScores
+    # The distinct texts made of an element's tag, class, id and role, and by element which is its own.
+    names: HashedWords
+    name: Indices
+
+
+def gather_evidence(blocks: Blocks, metadata: PageMetadata) -> Evidence:
+    document = blocks.document
+    hashed = hash_words(blocks.openings)
+    sampled = hashed.glyphs.sum(axis=1)
+    length = blocks.size * (1 + (_UNSPACED_GLYPH_LENGTH - 1) * hashed.glyphs[:, Glyph.UNSPACED] / sampled)
+    commas = hashed.glyphs[:, Glyph.COMMA] * np.maximum(blocks.size / sampled, 1)
+    furniture = find_furniture(blocks)
+    known: dict[str, int] = {}
+    original = np.array(
+        [known.setdefault(text, block) for block, text in enumerate(blocks.openings)], np.intp
+    )
+    earliest = np.full(len(blocks), len(blocks))
+    np.minimum.at(earliest, original[~furniture], np.flatnonzero(~furniture))
+    kinds = (
+        document.kind[blocks.container] * len(document.kinds)
+        + document.kind[document.parent[blocks.container]]
+    )
+    names, name = _element_names(blocks)
+    return Evidence(
+        blocks=blocks,
+        metadata=metadata,
+        hashed=hashed,
+        length=length,
+        prose=length * (1 - blocks.link_size / blocks.size) * ~furniture,
+        furniture=furniture,
+        pattern=np.unique(kinds, return_inverse=True)[1],
+        is_repeat=earliest[original] < np.arange(len(blocks)),
+        copies=np.bincount(original)[original],
+        surroundings=_surrounding_elements(blocks, length * ~furniture),
+        readability=score_readability(blocks, length, commas),
+        names=names,
+        name=name,
+    )
+
+
+def _surrounding_elements(blocks: Blocks, length: Numbers) -> Indices:
+    """The closest groups of blocks, passing over mere wrappers; then regions with shares of the page."""
+    document = blocks.document
+    count = blocks.last - blocks.first
+    outermost = document.nearest(count[document.parent] > count)
+    larger = document.parent[outermost]
+    levels = [np.where(count[blocks.container] > 1, blocks.container, larger[blocks.container])]
+    while len(levels) < _GROUP_LEVELS:
+        levels.append(larger[levels[-1]])
+    size = blocks.element_sum(length)
+    for share in _REGION_SHARES:
+        levels.append(document.nearest((size >= share * size[0]) & (count > 1))[blocks.container])
+    return np.array(levels, np.int32)
+
+
+def _element_names(blocks: Blocks) -> tuple[HashedWords, Indices]:
+    document = blocks.document
+    used = blocks.last > blocks.first
+    kinds = np.bincount(document.kind[used]).nonzero()[0][:_MAX_DISTINCT_NAMES]
+    texts = ["", *[" ".join(document.kinds[kind])[:_MAX_NAME_CHARACTERS] for kind in kinds.tolist()]]
+    name_of_kind = np.zeros(len(document.kinds), np.intp)
+    name_of_kind[kinds] = np.arange(1, len(texts))
+    name = name_of_kind[document.kind] * used
+    telling = np.flatnonzero(document.flags(document.telling) & used)[:_MAX_DISTINCT_NAMES]
+    for element, kind in zip(telling.tolist(), name[telling].tolist(), strict=True):
+        get = document.attributes[element].get
+        extra = f"{get('id', '')} {get('role', '')} {get('itemprop', '')}"
+        if len(extra) > 2:
+            name[element] = len(texts)
+            texts.append(f"{texts[kind]} {extra[:60]}")
+    return hash_words(texts), name

@@ -1,0 +1,1 @@
+"""From chances to the blocks that are kept."""

@@ -1,0 +1,167 @@
+"""Which blocks are kept: the scorer's best set, then what a reader needs for that to make sense."""
+
+import numpy as np
+
+from webpage_assistant.cleaning.blocks.structures import BlockForm
+from webpage_assistant.cleaning.parsing.document import Flags, Indices, Numbers
+from webpage_assistant.cleaning.parsing.markup_names import (
+    AUTHOR_NAME,
+    CURRENCY_WORD,
+    LIST_TAGS,
+    PROFILE_ADDRESS,
+)
+from webpage_assistant.cleaning.scoring.evidence import Evidence
+from webpage_assistant.cleaning.scoring.hashed_words import Glyph
+from webpage_assistant.cleaning.selection.plain import count_kinds, plain_page_content
+
+# A site's template has hundreds of kinds of element. The fewer there are, the less the scorer's doubt counts.
+_PLAIN_PAGE_KINDS = (16, 40)
+_PLAIN_PAGE_LEAST_CHANCES = (0, 0.35)
+_MAX_CARD_BLOCKS = 24
+_MAX_CARD_LENGTH = 900
+_MAX_LABEL_LENGTH = 60
+_MIN_COPY_LENGTH = 120  # Shorter texts repeat for good reason, as the features of plans do.
+
+
+def select_blocks(evidence: Evidence, chances: Numbers) -> Flags:
+    kept = best_expected_set(chances, evidence.length) & ~evidence.furniture
+    kinds = count_kinds(evidence)
+    is_plain = kinds <= _PLAIN_PAGE_KINDS[-1]
+    if is_plain:
+        least_chance = np.interp(kinds, _PLAIN_PAGE_KINDS, _PLAIN_PAGE_LEAST_CHANCES)
+        kept = plain_page_content(evidence, kept) & (kept | (chances >= least_chance))
+    for rule in (
+        _whole_lists,
+        _prices_with_names,
+        _post_authors,
+        _enclosed_data,
+        _holes,
+        _headings_above,
+        _page_heading,
+    ):
+        kept |= rule(evidence, kept) & ~evidence.furniture
+    return kept if is_plain else kept & ~_second_copies(evidence, kept)
+
+
+def best_expected_set(chances: Numbers, lengths: Numbers) -> Flags:
+    """The likeliest blocks, as many as give the best expected F1. Never none."""
+    order = np.argsort(-chances)
+    expected = np.cumsum((chances * lengths)[order])
+    scores = expected / (np.cumsum(lengths[order]) + expected[-1])
+    return chances >= chances.item(order[scores.argmax()])
+
+
+def _second_copies(evidence: Evidence, kept: Flags) -> Flags:
+    """Paragraphs and headings that a template prints again, for a carousel, a phone layout or a signature."""
+    blocks = evidence.blocks
+    copies: Flags = (
+        kept & (evidence.copies > 1) & (evidence.length > _MIN_COPY_LENGTH) & (blocks.form == BlockForm.PROSE)
+    )
+    seen = set()
+    for block in blocks.document.each(copies):
+        text = "".join(blocks.pieces[blocks.start[block] : blocks.end[block]]).strip()
+        copies[block] = text in seen
+        seen.add(text)
+    for block in blocks.document.each(kept & evidence.is_repeat & (blocks.form == BlockForm.HEADING)):
+        is_echo = kept[block - 1] and blocks.form[block - 1] == BlockForm.HEADING
+        copies[block] = is_echo and blocks.openings[block] == blocks.openings[block - 1]
+    return copies
+
+
+def _whole_lists(evidence: Evidence, kept: Flags) -> Flags:
+    blocks, document = evidence.blocks, evidence.blocks.document
+    items = document.subtree_sum(document.tagged("li", "dt", "dd"))
+    is_simple = document.tagged(*LIST_TAGS) & (blocks.last - blocks.first <= 2 * items)
+    is_kept = blocks.element_sum(kept * evidence.length) > blocks.element_sum(evidence.length) / 2
+    return document.within(is_simple & is_kept)[blocks.holder]
+
+
+def _prices_with_names(evidence: Evidence, kept: Flags) -> Flags:
+    """In a plan's or a product's card, the price and the name stay together."""
+    blocks, document, glyphs = evidence.blocks, evidence.blocks.document, evidence.hashed.glyphs
+    is_price: Flags = (
+        (glyphs[:, Glyph.DIGIT] > 0) & (evidence.length < _MAX_LABEL_LENGTH) & ~evidence.furniture
+    )
+    for block in document.each(is_price & (glyphs[:, Glyph.CURRENCY] == 0)):
+        is_price[block] = bool(CURRENCY_WORD.search(blocks.openings[block]))
+    if not is_price.any():
+        return is_price
+    is_small = (blocks.last - blocks.first <= _MAX_CARD_BLOCKS) & (
+        blocks.element_sum(evidence.length) <= _MAX_CARD_LENGTH
+    )
+
+    def cards(of: Flags, holding: Flags) -> Indices:
+        found: Indices = document.nearest(is_small & (blocks.element_sum(holding) > 0))[blocks.holder]
+        return found * of
+
+    prices = (cards(is_price, kept & ~is_price) > 0) | (is_price & kept)
+    is_heading = (blocks.form == BlockForm.HEADING) & ~is_price
+    titled = cards(prices, is_heading)
+    found: Flags = prices | (is_heading & document.within(document.flags(titled[titled > 0]))[blocks.holder])
+    untitled = cards(prices, ~is_price)
+    untitled *= blocks.element_sum(is_heading)[untitled] == 0
+    found[blocks.first[untitled[untitled > 0]]] = True
+    # A product's own price is the first after its name.
+    for title in np.flatnonzero(kept & document.tagged("h1")[blocks.container])[:1]:
+        found[title + np.flatnonzero(is_price[title : title + _MAX_CARD_BLOCKS // 2])[:1]] = True
+    return found
+
+
+def _post_authors(evidence: Evidence, kept: Flags) -> Flags:
+    """The first name in each kept post of a thread."""
+    blocks, document = evidence.blocks, evidence.blocks.document
+    is_brief = (blocks.element_sum(~evidence.furniture) > 0) & (blocks.last - blocks.first < 12)
+    is_author = document.within(document.named(AUTHOR_NAME.search, is_brief))
+    is_author = is_author[blocks.holder]
+    is_short = (evidence.length < _MAX_LABEL_LENGTH) & (blocks.size > 2) & ~evidence.furniture
+    link = document.nearest(document.tagged("a"))[blocks.holder]
+    for block in document.each(is_short & ~is_author & (link > 0)):
+        is_author[block] = bool(
+            PROFILE_ADDRESS.search(document.attributes[link[block]].get("href", "")[:200])
+        )
+    named = np.flatnonzero(is_author & is_short)
+    if len(named) < 2:
+        return np.zeros(len(blocks), bool)
+    held = blocks.element_sum(kept * evidence.length * ~is_author)
+    posts, first = np.unique(document.nearest(held > 0)[blocks.holder[named]], return_index=True)
+    is_post = (posts > 0) & (held[posts] < held[0])
+    authors = np.zeros(len(blocks), bool)
+    authors[named[first[is_post]]] = is_post.sum() > 1
+    return authors
+
+
+def _enclosed_data(evidence: Evidence, kept: Flags) -> Flags:
+    """Tables and listings that directly follow kept text in the same group."""
+    blocks = evidence.blocks
+    follows = np.append(False, kept[:-1]) & (blocks.first[evidence.surroundings[0]] < np.arange(len(blocks)))
+    data: Flags = follows & (blocks.form >= BlockForm.TABLE) & (blocks.link_size < blocks.size / 2)
+    return data
+
+
+def _holes(evidence: Evidence, kept: Flags) -> Flags:
+    """Text left out of a group that is otherwise kept, such as one value among a product's details."""
+    blocks, group = evidence.blocks, evidence.surroundings[0]
+    is_between = np.append(False, kept[:-1]) & np.append(kept[1:], False)
+    is_mostly_kept = (2 * blocks.element_sum(kept) >= blocks.last - blocks.first)[group]
+    holes: Flags = is_between & is_mostly_kept & (blocks.link_size < blocks.size) & ~evidence.is_repeat
+    return holes
+
+
+def _headings_above(evidence: Evidence, kept: Flags) -> Flags:
+    headings: Flags = (evidence.blocks.form == BlockForm.HEADING) & np.append(kept[1:], False)
+    return headings
+
+
+def _page_heading(evidence: Evidence, kept: Flags) -> Flags:
+    """The last `h1` before the body of the text, if no other was kept."""
+    blocks = evidence.blocks
+    is_title = (
+        blocks.document.tagged("h1")[blocks.container]
+        & (blocks.form == BlockForm.HEADING)
+        & ~evidence.furniture
+    )
+    mass = np.cumsum(kept * evidence.length)
+    candidates = np.flatnonzero(is_title & (mass <= mass[-1] / 2) & (blocks.link_size < blocks.size))
+    title = np.zeros(len(blocks), bool)
+    title[candidates[-1:]] = not (is_title & kept).any()
+    return title
