@@ -17,7 +17,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.corpora import SnippetPage, WcxbPage, snippet_counts, snippet_scores, word_scores
+from benchmarks.corpora import snippet_counts, snippet_scores, word_scores
+from training.corpora import SnippetPage, WcxbPage
 from training.examples import load_examples
 from training.train import fit_scorer, foreign
 from webpage_assistant.cleaning.cleaner import Examined, clean, examine

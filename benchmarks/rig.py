@@ -13,11 +13,11 @@ from pathlib import Path
 import aiohttp
 from aiohttp import web
 
-from benchmarks.corpora import wcxb_pages
 from examples.loopback import LoopbackServer
 from examples.open_webui import running_host
 from examples.stand_in import Json, Reply, StandIn
 from tests.support.host import Workbench, text_in, three_back_ends
+from training.corpora import wcxb_pages
 from webpage_assistant import clean
 
 

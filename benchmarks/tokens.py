@@ -3,8 +3,9 @@
 from pathlib import Path
 from statistics import mean, median
 
-from benchmarks.corpora import wcxb_pages, word_scores
+from benchmarks.corpora import word_scores
 from benchmarks.rig import CorpusSite, table, workbench_for
+from training.corpora import wcxb_pages
 from webpage_assistant import clean, excerpt
 from webpage_assistant.command.errors import CommandError
 from webpage_assistant.excerpting.tokens import estimate_tokens

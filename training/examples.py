@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
-from benchmarks.corpora import SnippetPage, WcxbPage, multilingual_pages, wcxb_pages, words_of
+from training.corpora import SnippetPage, WcxbPage, multilingual_pages, wcxb_pages, words_of
 from training.labels import matched_shares, snippet_labels
 from webpage_assistant.cleaning.blocks.splitting import split_blocks
 from webpage_assistant.cleaning.parsing.metadata import read_metadata

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from benchmarks.corpora import SnippetPage, words_of
+from training.corpora import SnippetPage, words_of
 
 SHINGLE = 3
 MAX_SHINGLE_PLACES = 30
