@@ -1,8 +1,12 @@
 """The settings that the library, the command and both plugins share."""
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+import re
 
-from webpage_assistant.links.hosts import parse_hosts
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from webpage_assistant.links.hosts import tidy_hosts
+
+GROUPED_NUMBER = r"\d{1,3}(?:[,.'’ \u00a0\u202f]\d{3})+"
 
 
 class Settings(BaseModel):
@@ -62,7 +66,7 @@ class Settings(BaseModel):
         default="*",
         title="Redirect Hosts",
         description="Where a redirect may lead, besides the link's own site. Comma-separated hosts, "
-        "each with its subdomains; * for anywhere; empty for nowhere else.",
+        "each with its subdomains; `*` for anywhere; `none` for nowhere else.",
     )
     read_pdfs: bool = Field(
         default=False,
@@ -71,14 +75,34 @@ class Settings(BaseModel):
     )
     browser_url: str = Field(
         default="",
-        pattern=r"^(wss?://\S+)?$",
         title="Browser URL",
         description="A Playwright server that renders pages which are blank without JavaScript. "
         "A ws:// or wss:// address, or empty for none.",
     )
 
+    @field_validator("max_characters_per_page", "max_input_tokens", "part_tokens", mode="before")
+    @classmethod
+    def _without_grouping(cls, number: object) -> object:
+        is_grouped = isinstance(number, str) and re.fullmatch(GROUPED_NUMBER, number.strip())
+        return re.sub(r"\D", "", str(number)) if is_grouped else number
+
     @field_validator("allowed_private_hosts", "blocked_hosts", "redirect_hosts")
     @classmethod
-    def _check_hosts(cls, hosts: str) -> str:
-        parse_hosts(hosts, subdomains=True)
-        return hosts
+    def _tidy_hosts(cls, hosts: str) -> str:
+        return tidy_hosts(hosts)
+
+    @field_validator("browser_url")
+    @classmethod
+    def _check_browser_url(cls, typed: str) -> str:
+        url = typed.strip()
+        if not re.fullmatch(r"(wss?://\S+)?", url):
+            raise ValueError("must start with ws:// or wss://, as in ws://playwright:3000")
+        return url
+
+
+def problems_in(error: ValidationError) -> dict[str, str]:
+    """Why each refused setting was refused, by its name."""
+    return {
+        str(problem["loc"][0]): re.sub(r"^(Value error, |Input )", "", problem["msg"])
+        for problem in error.errors()
+    }

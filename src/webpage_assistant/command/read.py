@@ -13,7 +13,7 @@ from webpage_assistant.composing.prompt import failure_sentence, source_block, s
 from webpage_assistant.excerpting.excerpts import excerpt, part_characters
 from webpage_assistant.reading.reader import Reader
 from webpage_assistant.results import Failure, Page
-from webpage_assistant.settings import Settings
+from webpage_assistant.settings import Settings, problems_in
 
 _USAGE_STATUS = 2
 
@@ -63,8 +63,5 @@ def _settings_from(options: Namespace) -> Settings:
     try:
         return Settings.model_validate(given)
     except ValidationError as error:
-        problem = error.errors()[0]
-        flag = str(problem["loc"][0]).replace("_", "-")
-        raise CommandError(
-            f"--{flag}: {problem['msg'].removeprefix('Value error, ')}", _USAGE_STATUS
-        ) from None
+        name, problem = next(iter(problems_in(error).items()))
+        raise CommandError(f"--{name.replace('_', '-')}: {problem}", _USAGE_STATUS) from None

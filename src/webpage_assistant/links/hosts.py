@@ -1,9 +1,10 @@
 """The comma-separated host lists of the valves."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+from itertools import product
 
 from webpage_assistant.links.address import normalise_host
 from webpage_assistant.results import UnreadableError
@@ -11,6 +12,12 @@ from webpage_assistant.results import UnreadableError
 IPAddress = IPv4Address | IPv6Address
 
 _HOST_ENTRY = re.compile(r"(?:https?://)?(?P<wildcard>\*?\.)?(?P<host>\[.*\]|[^:/]+)(?::(?P<port>\d+))?/?")
+_SEPARATORS = re.compile(r"""[\s,;，；、"“”‘’`]+""")
+# What a pasted address has around its host. After a bare IP address, "/24" is a range and no path.
+_PASTED_ADDRESS = re.compile(
+    r"(?:https?://(?:[^/?#@]*@)?|(?![\d.]+/\d|[^/]*:[^/]*:[^/]*/\d))(?P<host>[^/?#]+)(?:[/?#].*)?", re.I
+)
+_NO_HOSTS = "none"
 
 
 def ip_literal(host: str) -> IPAddress | None:
@@ -34,6 +41,18 @@ class HostRule:
             return address is not None and address in self.network
         return self.name in ("*", host) or (self.subdomains and host.endswith(f".{self.name}"))
 
+    def includes(self, other: "HostRule") -> bool:
+        """Whether it covers every host of `other`, ports aside. For rules that cover subdomains."""
+        if self.network and other.network:
+            return other.network[0] in self.network and other.network[-1] in self.network
+        return self.name == "*" or (bool(other.name) and self.covers(other.name, self.port))
+
+    def __str__(self) -> str:
+        if self.port is None:
+            return str(self.network or self.name)
+        host = str(self.network[0]) if self.network else self.name
+        return f"[{host}]:{self.port}" if ":" in host else f"{host}:{self.port}"
+
 
 @dataclass(frozen=True)
 class HostList:
@@ -49,7 +68,40 @@ class HostList:
 @lru_cache(maxsize=256)
 def parse_hosts(text: str, *, subdomains: bool) -> HostList:
     """Raises `ValueError` for an entry that is not a host, `host:port`, `*.host`, `*` or a range."""
-    return HostList(tuple(_parse_host_rule(entry, subdomains) for entry in text.replace(",", " ").split()))
+    return HostList(tuple(_parse_host_rule(entry, subdomains) for entry in _entries(text)))
+
+
+def tidy_hosts(typed: str) -> str:
+    """A list that parses: as typed if it does, or else with pasted addresses cut down to their hosts."""
+    try:
+        parse_hosts(typed, subdomains=True)
+    except ValueError:
+        entries = (entry.strip("'") for entry in _SEPARATORS.split(typed) if entry)
+        typed = ", ".join(
+            address["host"] if (address := _PASTED_ADDRESS.fullmatch(entry)) else entry for entry in entries
+        )
+        parse_hosts(typed, subdomains=True)
+    return typed
+
+
+def hosts_in_either(first: str, second: str) -> str:
+    return ", ".join(dict.fromkeys(_entries(first) + _entries(second)))
+
+
+def hosts_in_both(first: str, second: str) -> str:
+    """For lists whose hosts stand for their subdomains too."""
+    common = []
+    for one, other in product(*(parse_hosts(text, subdomains=True).rules for text in (first, second))):
+        wider, narrower = (one, other) if one.includes(other) else (other, one)
+        if wider.includes(narrower) and len({one.port, other.port} - {None}) < 2:
+            # A rule with a port names one host, so a range that fits inside it is that host.
+            common.append(str(replace(narrower, port=one.port or other.port)))
+    return ", ".join(dict.fromkeys(common))
+
+
+def _entries(text: str) -> list[str]:
+    """Open WebUI's form cannot save an empty field, so there is a word for it."""
+    return [entry for entry in text.replace(",", " ").split() if entry.lower() != _NO_HOSTS]
 
 
 def _parse_host_rule(entry: str, subdomains: bool) -> HostRule:
