@@ -17,7 +17,7 @@ from tests.support.host import ROOT
 from tests.support.playwright_server import find_chromium, playwright_server
 from tests.support.site import Site
 from webpage_assistant import Page, Reader, Settings, clean, excerpt, find_links
-from webpage_assistant.command.artifacts import PLUGINS
+from webpage_assistant.command.bundling.plugins import PLUGINS
 from webpage_assistant.host.answer import AnswerEditor
 
 COMMAND = str(Path(sys.executable).with_name("webpage-assistant"))

@@ -9,7 +9,7 @@ from statistics import median
 from benchmarks.rig import Client, CorpusSite, client_of, real_pages, table, workbench_for
 from examples.stand_in import MODEL_ID, Json
 from tests.support.host import ROOT, Workbench, attachment
-from webpage_assistant.command.artifacts import PLUGINS
+from webpage_assistant.command.bundling.plugins import PLUGINS
 
 QUESTION = "What does it say about prices?"
 PLUGIN_SET_UPS = ("pipe", "filter")

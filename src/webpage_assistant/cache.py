@@ -1,12 +1,21 @@
-"""A cache bounded in bytes and in age."""
+"""A cache bounded in bytes and in age, in which no owner's entries push out those of a smaller owner."""
 
 import threading
 import time
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 _Cached = TypeVar("_Cached")
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry(Generic[_Cached]):
+    value: _Cached
+    size: int
+    owner: str
+    stored_at: float
 
 
 class BoundedCache(Generic[_Cached]):
@@ -14,36 +23,39 @@ class BoundedCache(Generic[_Cached]):
         self._max_bytes = max_bytes
         self._max_age = max_age
         self._clock = clock
-        self._entries: OrderedDict[Hashable, tuple[_Cached, int, float]] = OrderedDict()
-        self._bytes = 0
+        # Oldest first.
+        self._entries: OrderedDict[Hashable, _Entry[_Cached]] = OrderedDict()
+        self._bytes: Counter[str] = Counter()
         self._lock = threading.RLock()
 
     def get(self, key: Hashable, max_age: float = float("inf")) -> _Cached | None:
         with self._lock:
-            self._evict()
-            if key not in self._entries:
-                return None
-            value, _, stored_at = self._entries[key]
-            return value if self._clock() - stored_at <= max_age else None
+            self._drop_expired()
+            entry = self._entries.get(key)
+            return entry.value if entry and self._clock() - entry.stored_at <= max_age else None
 
-    def put(self, key: Hashable, value: _Cached, size: int) -> None:
+    def put(self, key: Hashable, value: _Cached, size: int, owner: str = "") -> None:
         with self._lock:
+            self._drop_expired()
             self.discard(key)
-            # One huge entry must not push out everyone else's.
-            if size <= self._max_bytes // 2:
-                self._entries[key] = (value, size, self._clock())
-                self._bytes += size
-                self._evict()
+            if size > self._max_bytes // 2:
+                return
+            self._entries[key] = _Entry(value, size, owner, self._clock())
+            self._bytes[owner] += size
+            while self._bytes.total() > self._max_bytes:
+                ((largest, _),) = self._bytes.most_common(1)
+                self.discard(next(key for key, entry in self._entries.items() if entry.owner == largest))
 
     def discard(self, key: Hashable) -> None:
         with self._lock:
-            if key in self._entries:
-                self._bytes -= self._entries.pop(key)[1]
+            if entry := self._entries.pop(key, None):
+                self._bytes[entry.owner] -= entry.size
+                if not self._bytes[entry.owner]:
+                    del self._bytes[entry.owner]
 
-    def _evict(self) -> None:
-        expired_before = self._clock() - self._max_age
+    def _drop_expired(self) -> None:
         while self._entries:
-            key, (_, _, stored_at) = next(iter(self._entries.items()))
-            if self._bytes <= self._max_bytes and stored_at >= expired_before:
+            key, oldest = next(iter(self._entries.items()))
+            if self._clock() - oldest.stored_at <= self._max_age:
                 return
             self.discard(key)

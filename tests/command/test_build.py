@@ -1,23 +1,40 @@
 import ast
+import gc
 import re
 import sys
-from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from docs.valve_table import SETUP_PAGE, with_current_table
-from webpage_assistant.command.artifacts import PLUGINS, loadable
+from webpage_assistant.command.bundling.modules import as_literal, package_sources, sources_in
+from webpage_assistant.command.bundling.plugins import PLUGINS, fingerprint_of, loadable
 from webpage_assistant.command.errors import CommandError
-from webpage_assistant.command.flattening import flatten
 from webpage_assistant.command.main import main
 
 ROOT = Path(__file__).parents[2]
-SHIPPED_WITH_THE_HOST = {"aiohttp", "chardet", "lxml", "numpy", "pydantic", "yarl"}
+SHIPPED_WITH_THE_HOST = {
+    *("aiohttp", "bs4", "chardet", "lxml", "numpy", "pydantic", "pypdf", "regex", "tiktoken", "yarl"),
+    *("open_webui", "opentelemetry", "playwright", "starlette"),
+}
 
 
-def flattened(**modules):
-    return flatten("webpage_assistant.a", lambda name: modules[name.rpartition(".")[2]])
+def loaded(plugin, source):
+    """As the host loads it."""
+    module = sys.modules["function"] = ModuleType("function")
+    try:
+        exec(source, vars(module))
+        return getattr(module, plugin.kind.title())()
+    finally:
+        del sys.modules["function"]
+
+
+def copies():
+    gc.collect()
+    return {name for name in sys.modules if re.fullmatch(r"webpage_assistant_\w+", name)}
 
 
 def test_the_committed_files_are_up_to_date():
@@ -45,55 +62,43 @@ def test_a_plugin_is_one_class_that_needs_only_what_the_host_ships(plugin):
     assert {node.name for node in tree.body if isinstance(node, ast.ClassDef)} & {"Pipe", "Filter"} == {
         plugin.kind.title()
     }
-    imports = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
+    nodes = [node for text in sources_in(source).values() for node in ast.walk(ast.parse(text))]
+    imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
     packages = {getattr(node, "module", node.names[0].name).partition(".")[0] for node in imports}
-    assert packages - sys.stdlib_module_names == SHIPPED_WITH_THE_HOST
+    assert packages - sys.stdlib_module_names - SHIPPED_WITH_THE_HOST == {"webpage_assistant"}
+    assert sources_in(source) == package_sources()
 
 
-def test_escaping_changes_no_string_but_patterns():
-    """An escape in a raw string stays six characters long, which only `re` reads as one."""
-    for path in (ROOT / "src").rglob("*.py"):
-        source = path.read_text()
-        module = import_module(".".join(path.relative_to(ROOT / "src").with_suffix("").parts))
-        escaped = source.encode("ascii", "backslashreplace").decode()
-        for before, after in zip(ast.parse(source).body, ast.parse(escaped).body, strict=True):
-            if ast.dump(before) != ast.dump(after):
-                value = getattr(module, before.targets[0].id)
-                assert set(map(type, value if isinstance(value, tuple) else [value])) == {re.Pattern}, path
+@given(st.text(st.sampled_from("'\"\\\n\tNux{é中😀")))
+def test_any_module_text_survives_its_quoting(text):
+    sources = {"a.py": f"{text}\n"}
+    assert sources_in(as_literal(sources)) == sources
 
 
-def test_flattening_keeps_meaning_comments_and_strings():
-    source = flattened(
-        a="from webpage_assistant.b import text\nresult = text()",
-        b='"""About b."""\ndef text():\n    # A reason.\n    return """\n    kept"""',
+def test_both_plugins_share_one_copy_which_goes_when_the_last_of_them_is_replaced():
+    instances = [loaded(plugin, plugin.source()) for plugin in PLUGINS]
+    (first,) = copies()
+    for position, plugin in enumerate(PLUGINS):
+        assert first in copies()
+        instances[position] = loaded(plugin, plugin.source().replace("Read web pages", "Read pages"))
+    assert len(copies() - {first}) == len(copies()) == 1
+    instances.clear()
+    assert not copies()
+
+
+def test_the_fingerprint_notices_any_code_but_no_formatting():
+    source = PLUGINS[0].source()
+    reformatted = source.replace("import sys\n\nMODULES = {", "import  sys  # Note.\nMODULES={").replace(
+        "\n", "\r\n"
     )
-    scope = {}
-    exec(source, scope)
-    assert (scope["result"], "# A reason." in source, "# About b." in source) == ("\n    kept", True, True)
-
-
-@pytest.mark.parametrize(
-    ("a", "b", "complaint"),
-    [
-        ("from webpage_assistant.b import x\n_y = 1", "x = _y = 2", "the name _y"),
-        (
-            "from webpage_assistant.b import x\nfrom html import escape",
-            "from re import escape",
-            "the name escape",
-        ),
-        ("from webpage_assistant.b import x as y", "x = 1", "renames"),
-        ("def f():\n    from webpage_assistant.b import x", "x = 1", "below its top level"),
-        ("from webpage_assistant.b import x", "from webpage_assistant.a import y", "circular"),
-    ],
-)
-def test_what_would_change_meaning_fails_the_build(a, b, complaint):
-    with pytest.raises(CommandError, match=complaint):
-        flattened(a=a, b=b)
+    assert fingerprint_of(reformatted) == PLUGINS[0].fingerprint
+    others = (f"{source}print()", source.replace("Read web pages", "Read pages"), "x = (")
+    assert PLUGINS[0].fingerprint not in map(fingerprint_of, others)
 
 
 @pytest.mark.parametrize(
     ("source", "complaint"),
-    [("# apart from main text", "rewrite"), ("#" * 400_001, "limit")],
+    [("# apart from main text", "rewrite"), ("#" * 800_001, "limit")],
     ids=["phrase", "size"],
 )
 def test_what_the_host_could_not_load_fails_the_build(source, complaint):

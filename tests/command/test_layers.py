@@ -31,7 +31,7 @@ def test_no_folder_imports_from_a_later_one():
 def test_the_rooms_of_a_folder_import_each_other_one_way():
     imports = {}
     for path in PACKAGE.glob("*/**/*.py"):
-        imports.setdefault(path.parent, set()).update(imported_folders(path) - {path.parent})
+        imports.setdefault(path.parent, set()).update(imported_folders(path) - set(path.parents))
     # Sorting raises on a cycle.
     assert set(TopologicalSorter(imports).static_order()) >= set(imports)
 

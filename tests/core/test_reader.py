@@ -2,7 +2,6 @@ import asyncio
 import gc
 import json
 import logging
-import platform
 import threading
 
 import psutil
@@ -16,9 +15,8 @@ from tests.support.site import article, eventually
 from webpage_assistant import Page, Reader, Settings
 from webpage_assistant.cache import BoundedCache
 from webpage_assistant.fetching import slots
-from webpage_assistant.reading import heaps, trace
+from webpage_assistant.reading import trace
 from webpage_assistant.reading.shared import SharedReads
-from webpage_assistant.reading.workers import Workers
 
 
 class Clock:
@@ -101,6 +99,20 @@ def test_the_cache_drops_its_oldest_entries_to_stay_within_its_bytes():
     assert [cache.get(key) for key in ("a", "b", "c", "huge")] == [None, "b", "c", None]
 
 
+def test_no_user_can_flush_the_cache_of_another():
+    cache = BoundedCache(max_bytes=100, max_age=60)
+    cache.put("small", "kept", 10, "bystander")
+    for key in range(20):
+        cache.put(key, key, 40, "flooder")
+    assert [cache.get(key) for key in ("small", 17, 18, 19)] == ["kept", None, 18, 19]
+
+
+async def test_waiting_for_a_slot_takes_none_of_a_pages_time(site, monkeypatch):
+    monkeypatch.setattr(slots, "MAX_READS_PER_HOST", 1)
+    links = [site.serve(f"/{n}", article("Late"), delay=2) for n in range(3)]
+    assert [page.title for page in await reader_for(site, page_timeout_seconds=5).read(links)] == ["Late"] * 3
+
+
 async def test_simultaneous_reads_are_joined_and_survive_one_being_stopped(site):
     reader, link = reader_for(site), site.serve("/", article("Shared"), delay=0.3)
     first, second = (asyncio.create_task(reader.read([link])) for _ in range(2))
@@ -115,7 +127,8 @@ async def test_stopping_a_read_leaves_no_socket_or_thread(site):
 
     def resources():
         sockets = [c for c in psutil.Process().net_connections() if c.raddr and c.raddr.port == site.port]
-        return len(sockets) + len(set(threading.enumerate()) - threads_before)
+        # Those that serve the workers are shared, and leave when idle.
+        return len(sockets) + sum(not thread.daemon for thread in set(threading.enumerate()) - threads_before)
 
     links = [site.serve("/good", article("Good")), site.raw("/hang", b"", hang=True)]
     reading = asyncio.create_task(reader_for(site, page_timeout_seconds=60).read(links))
@@ -124,53 +137,6 @@ async def test_stopping_a_read_leaves_no_socket_or_thread(site):
     reading.cancel()
     await eventually(lambda: not resources(), seconds=10)
     gc.collect()  # An unclosed session would warn, and warnings are errors.
-
-
-async def test_heavy_work_holds_up_no_light_work_and_stops_when_abandoned():
-    workers, started, ended = Workers(), threading.Event(), threading.Event()
-
-    def endless(checkpoint):
-        started.set()
-        try:
-            while True:
-                checkpoint()
-        finally:
-            ended.set()
-
-    heavy = asyncio.create_task(workers.run(endless, heavy=True))
-    await eventually(started.is_set)
-    assert await workers.run(lambda _: "done", heavy=False) == "done"
-    heavy.cancel()
-    await eventually(ended.is_set)
-
-
-async def test_two_plugins_take_turns_and_a_page_that_waited_too_long_says_so(site):
-    other_plugin, started, may_end = Workers(), threading.Event(), threading.Event()
-    busy = asyncio.create_task(other_plugin.run(lambda _: (started.set(), may_end.wait(60)), heavy=False))
-    await eventually(started.is_set)
-    links = [site.serve("/good", article("Good")), site.raw("/hang", b"", hang=True)]
-    try:
-        waited, hung = await reader_for(site, page_timeout_seconds=5).read(links)
-    finally:
-        may_end.set()
-    await busy
-    assert (waited.reason, "this server" in waited.detail) == ("timeout", True)
-    assert (hung.reason, "this server" in hung.detail) == ("timeout", False)
-
-
-@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc is asked to give memory back")
-async def test_memory_that_heavy_work_has_freed_goes_back_to_the_system(monkeypatch):
-    monkeypatch.setattr(heaps, "TRIM_DELAY_SECONDS", 0.1)
-    resident = []
-
-    def leave_holes(_):
-        pieces = [b"x" * 50_000 for _ in range(4000)]
-        resident.append(psutil.Process().memory_info().rss)
-        return pieces[::100] + pieces[-1:]
-
-    kept = await Workers().run(leave_holes, heavy=True)
-    await eventually(lambda: psutil.Process().memory_info().rss < resident[0] - 150_000_000)
-    assert len(kept) == 41
 
 
 async def test_reads_to_one_host_queue_and_too_many_are_refused(site, monkeypatch):

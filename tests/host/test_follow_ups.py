@@ -2,7 +2,7 @@ import psutil
 
 from tests.support.host import ROOT, SavedChat, ask, attachment
 from tests.support.site import article, eventually, long_article
-from webpage_assistant.command.artifacts import PLUGINS
+from webpage_assistant.command.bundling.plugins import PLUGINS
 
 # Runs inside the host, where it pauses the cycle collector or counts the pages that hold a word.
 PAGE_COUNTER = """

@@ -10,7 +10,7 @@ from examples.open_webui import ADMIN_EMAIL, hide_changelog, stand_in_settings
 from examples.stand_in import MODEL_ID
 from tests.support.site import eventually
 from webpage_assistant.command.admin_api import AdminApi
-from webpage_assistant.command.artifacts import PLUGINS
+from webpage_assistant.command.bundling.plugins import PLUGINS
 from webpage_assistant.host.messages import text_of
 from webpage_assistant.host.valves import FILTER_ID, PIPE_ID
 

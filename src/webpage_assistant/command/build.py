@@ -4,7 +4,8 @@ import json
 from argparse import Namespace
 from pathlib import Path
 
-from webpage_assistant.command.artifacts import PLUGINS, TEMPLATES
+from webpage_assistant.command.artifacts import TEMPLATES
+from webpage_assistant.command.bundling.plugins import PLUGINS
 from webpage_assistant.command.errors import CommandError
 
 

@@ -4,7 +4,8 @@ import os
 from argparse import Namespace
 
 from webpage_assistant.command.admin_api import AdminApi
-from webpage_assistant.command.artifacts import PLUGINS, TEMPLATES, Plugin
+from webpage_assistant.command.artifacts import TEMPLATES
+from webpage_assistant.command.bundling.plugins import PLUGINS, Plugin
 from webpage_assistant.command.errors import CommandError
 from webpage_assistant.host.openwebui import Json, too_old
 from webpage_assistant.host.valves import PIPE_ID, can_answer

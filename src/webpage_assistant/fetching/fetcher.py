@@ -15,6 +15,7 @@ from yarl import URL
 
 from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.fetching.body import ACCEPTED_ENCODINGS, body_pieces
+from webpage_assistant.fetching.deadline import Deadline
 from webpage_assistant.fetching.errors import connection_error
 from webpage_assistant.fetching.guard import Guard
 from webpage_assistant.fetching.kinds import SNIFFED_BYTES
@@ -74,11 +75,14 @@ class _PinnedResolver(AbstractResolver):
 class Fetcher:
     """Connections and cookies live as long as this object: one read."""
 
-    def __init__(self, settings: Settings, network: Network, slots: Slots, deadline: float) -> None:
+    def __init__(
+        self, settings: Settings, network: Network, slots: Slots, deadline: Deadline, user: str
+    ) -> None:
         self._guard = Guard(settings, network)
         self._network = network
         self._slots = slots
         self._deadline = deadline
+        self._user = user
         self._resolver = _PinnedResolver()
         self._may_retry = True
         self._holds_large_slot = False
@@ -151,7 +155,9 @@ class Fetcher:
                     check_start(bytes(body[:SNIFFED_BYTES]))
                 if self.bytes_read > LARGE_BODY_BYTES and not self._holds_large_slot:
                     self._holds_large_slot = True
-                    await self._resources.enter_async_context(self._slots.large_bodies)
+                    await self._resources.enter_async_context(
+                        self._slots.for_large_body(self._user, self._deadline)
+                    )
         return bytes(body)
 
     async def _send(self, journey: Journey) -> aiohttp.ClientResponse:
@@ -180,7 +186,7 @@ class Fetcher:
             wait = int(value) if value.isdigit() else parsedate_to_datetime(value).timestamp() - time.time()
         except (ValueError, OverflowError):
             return None
-        fits = wait <= MAX_RETRY_WAIT_SECONDS and time.monotonic() + wait < self._deadline
+        fits = wait <= MAX_RETRY_WAIT_SECONDS and wait < self._deadline.remaining
         return max(wait, 0) if fits else None
 
 

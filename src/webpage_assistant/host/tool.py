@@ -11,9 +11,10 @@ from webpage_assistant.host.conversation import ChatLinks, Link
 from webpage_assistant.host.gathering import Gatherer
 from webpage_assistant.host.openwebui import Json
 from webpage_assistant.links.address import page_key, shown_address
-from webpage_assistant.reading.workers import Workers, is_heavy_page
+from webpage_assistant.reading.workers import Workers
 from webpage_assistant.results import Failure, Page
 from webpage_assistant.settings import Settings
+from webpage_assistant.threads import in_own_thread
 
 # Each of these can carry an address, or a prompt that holds one, out of the chat.
 WITHHELD_TOOLS = frozenset(
@@ -100,8 +101,8 @@ class PageTool:
             replace(result, url=result.url.partition("#")[0]),
             onward_by_tool(result, self._settings),
         )
-        piece = await self._workers.run(
-            lambda _: cut_page(
+        piece = await in_own_thread(
+            lambda: cut_page(
                 page,
                 onward.part_characters,
                 Wish(str(focus or "")),
@@ -109,7 +110,6 @@ class PageTool:
                 onward=onward,
                 with_opening=False,
             ),
-            heavy=is_heavy_page(page),
         )
         source = source_of(result, piece.text)
         reply = source_block(self._citations.cite(source, link.key, adds_text=True), source)

@@ -22,9 +22,10 @@ from webpage_assistant.host.messages import (
 )
 from webpage_assistant.host.openwebui import Json
 from webpage_assistant.host.tool import WITHHELD_TOOLS, PageTool, onward_by_tool, withhold_tools
-from webpage_assistant.reading.workers import Workers, is_heavy_page
+from webpage_assistant.reading.workers import Workers
 from webpage_assistant.results import Failure, Page
 from webpage_assistant.settings import Settings
+from webpage_assistant.threads import in_own_thread
 
 
 class Turn:
@@ -127,7 +128,7 @@ class Turn:
                 page, Wish(self._links.question, fragments=tuple(page.url.split("#", 1)[1:])), onward
             )
 
-        def fit(_: object) -> list[tuple[Source, bool]]:
+        def fit() -> list[tuple[Source, bool]]:
             count = token_counter()
             budget = self._allowance.for_pages(body, position, self._pages_block([""]), count)
             fitted = fit_pages(
@@ -135,7 +136,7 @@ class Turn:
             )
             return [(page.source, page.excerpt.is_truncated) for page in fitted]
 
-        return await self._workers.run(fit, heavy=any(map(is_heavy_page, pages))) if pages else []
+        return await in_own_thread(fit) if pages else []
 
     def _pages_block(self, source_blocks: list[str]) -> str:
         results = self._gatherer.results

@@ -8,14 +8,11 @@ from urllib.parse import urljoin
 from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.cleaning.cleaner import Examined, examine
 from webpage_assistant.fetching.kinds import DocumentKind
-from webpage_assistant.reading.workers import Checkpoint
 from webpage_assistant.results import Layout, Page, UnreadableError
 from webpage_assistant.text.characters import strip_invisible
 from webpage_assistant.text.decoding import decode_text
 
 MAX_MARKDOWN_LINES = 200_000
-_HEAVY_BYTES = 2_000_000
-_HEAVY_TAG_COUNT = 30_000
 
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _SITE_FRONT_MATTER = re.compile(r"---\n(?P<fields>(?:[^\n]*\n){1,60}?)---\n")
@@ -36,29 +33,24 @@ class Download:
     body: bytes
     charset: str | None
 
-    @property
-    def is_heavy(self) -> bool:
-        return len(self.body) > _HEAVY_BYTES or self.body.count(b"<") > _HEAVY_TAG_COUNT
 
-
-def examine_download(download: Download, checkpoint: Checkpoint) -> Examined:
+def examine_download(download: Download) -> Examined:
     if download.kind == DocumentKind.HTML:
         return examine(download.body, download.url, charset=download.charset)
     text = decode_text(download.body, download.charset).replace("\r\n", "\n").replace("\r", "\n")
     text = strip_invisible(_TERMINAL_COLOUR.sub("", text)).strip("\n")
     if download.kind == DocumentKind.MARKDOWN:
-        page = _site_markdown_page(text, download.url, checkpoint)
+        page = _site_markdown_page(text, download.url)
     else:
         page = Page(download.url, "", text, layout=Layout.LINES)
     return Examined(page=page, barrier=None, refresh=None, needs_script=False)
 
 
-def _site_markdown_page(text: str, url: str, checkpoint: Checkpoint) -> Page:
+def _site_markdown_page(text: str, url: str) -> Page:
     if text.count("\n") > MAX_MARKDOWN_LINES:
         raise UnreadableError(Cause.TOO_MANY_LINES, limit=MAX_MARKDOWN_LINES)
 
     def tidied(markup: re.Match[str]) -> str:
-        checkpoint()
         if markup["target"]:
             with suppress(ValueError):
                 return f"]({urljoin(url, markup['target'])})"

@@ -1,14 +1,15 @@
 """Reads links: every one ends in a `Page` or a `Failure`."""
 
 import asyncio
-import time
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Self
 
 from yarl import URL
 
 from webpage_assistant.catalogue.causes import Cause, Reason
+from webpage_assistant.fetching.deadline import Deadline
 from webpage_assistant.fetching.fetcher import Fetcher, Journey
 from webpage_assistant.fetching.guard import Guard
 from webpage_assistant.fetching.network import Network
@@ -29,7 +30,10 @@ class Reader:
         *,
         network: Network | None = None,
         shared: SharedReads | None = None,
+        user: str = "",
     ) -> None:
+        """Readers that have `shared` in common take turns by `user`."""
+        self._user = user
         self._settings = settings or Settings()
         self._network = network or Network.from_environment()
         self._shared = shared or SharedReads()
@@ -118,33 +122,27 @@ class Reader:
     async def _read_afresh(self, url: URL, key: Hashable, trace: ReadTrace) -> Page | Failure:
         shared, seconds = self._shared, self._settings.page_timeout_seconds
         start = parse_address(page_key(str(url)))
-        fetcher = Fetcher(self._settings, self._network, shared.slots, time.monotonic() + seconds)
+        deadline = Deadline(seconds)
+        fetcher = Fetcher(self._settings, self._network, shared.slots, deadline, self._user)
         journey = Journey(start, start)
-        visit = Visit(fetcher, journey, shared.workers, shared.browsers, self._settings.browser_url, trace)
+        run = partial(shared.workers.run, deadline=deadline, user=self._user)
+        visit = Visit(fetcher, journey, run, shared.browsers, self._settings.browser_url, trace)
         result: Page | Failure
+        shared.workers.warm_up()
         try:
-            async with asyncio.timeout(seconds), shared.slots.for_read(trace.host), fetcher:
+            async with deadline, shared.slots.for_read(self._user, trace.host, deadline), fetcher:
                 result = await visit.page()
         except UnreadableError as error:
             result = error.failure(str(url))
-        except TimeoutError:
-            cause = (
-                "it arrived, but this server had not processed it"
-                if visit.awaits_cleaning
-                else "not finished"
-            )
-            result = Failure(str(url), Reason.TIMEOUT, f"{cause} after {seconds} seconds")
         except Exception as error:
             # One link never costs the others. The message is left out because it may quote the query.
             log.error("reading %s failed with %s", trace.host, type(error).__name__)
-            result = Failure(
-                str(url), Reason.SITE_ERROR, f"it could not be processed ({type(error).__name__})"
-            )
+            result = UnreadableError(Cause.PROCESSING_FAILED, error=type(error).__name__).failure(str(url))
         trace.redirects, trace.bytes = journey.redirects, fetcher.bytes_read
         if isinstance(result, Page) and not visit.may_store:
             shared.cache.discard(key)
         elif isinstance(result, Page) or result.reason != Reason.OVER_LIMIT:
-            shared.remember(key, result)
+            shared.remember(key, result, self._user)
         return result
 
 

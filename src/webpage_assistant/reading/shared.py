@@ -1,4 +1,4 @@
-"""What all the reads of one plugin share: the cache, reads in progress, and the limits on load."""
+"""What all the reads of both plugins share: the cache, reads in progress, and the limits on load."""
 
 import asyncio
 import sys
@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 
 from webpage_assistant.cache import BoundedCache
 from webpage_assistant.fetching.slots import Slots
-from webpage_assistant.reading.workers import Workers
+from webpage_assistant.reading.workers import Workers, shared_workers
 from webpage_assistant.rendering.browser import Browsers
 from webpage_assistant.results import Failure, Page
 
 CACHE_BYTES = 32 * 1024 * 1024
 CACHE_SECONDS = 3600
 _CACHE_ENTRY_OVERHEAD = 1000
-_CACHED_ANCHOR_BYTES = 160
+_CACHED_ITEM_BYTES = 160
 
 
 @dataclass
@@ -25,23 +25,24 @@ class _JoinedRead:
 
 @dataclass
 class SharedReads:
-    """Its sockets and threads end by themselves, so there is nothing to close."""
+    """Its sockets, threads and processes end by themselves, so there is nothing to close."""
 
     cache: BoundedCache[Page | Failure] = field(
         default_factory=lambda: BoundedCache(CACHE_BYTES, CACHE_SECONDS)
     )
     slots: Slots = field(default_factory=Slots)
-    workers: Workers = field(default_factory=Workers)
+    workers: Workers = field(default_factory=shared_workers)
     browsers: Browsers = field(default_factory=Browsers)
     _in_progress: dict[Hashable, _JoinedRead] = field(default_factory=dict)
 
-    def remember(self, key: Hashable, result: Page | Failure) -> None:
+    def remember(self, key: Hashable, result: Page | Failure, user: str) -> None:
         size = _CACHE_ENTRY_OVERHEAD + 2 * len(result.url)
         if isinstance(result, Page):
-            size += sys.getsizeof(result.markdown) + _CACHED_ANCHOR_BYTES * len(result.anchors)
+            texts = (result.markdown, *(piece.text for piece in result.side_text))
+            size += sum(map(sys.getsizeof, texts)) + _CACHED_ITEM_BYTES * (len(result.anchors) + len(texts))
         elif isinstance(self.cache.get(key), Page):
             return  # One chat's bad luck must not take the page from the others.
-        self.cache.put(key, result, size)
+        self.cache.put(key, result, size, user)
 
     def is_in_progress(self, key: Hashable) -> bool:
         return key in self._in_progress

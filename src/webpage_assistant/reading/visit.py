@@ -2,9 +2,11 @@
 
 import asyncio
 import re
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import aiohttp
 
@@ -16,7 +18,6 @@ from webpage_assistant.fetching.kinds import DocumentKind, document_kind
 from webpage_assistant.links.address import page_key, resolve_address
 from webpage_assistant.reading.documents import Download, examine_download
 from webpage_assistant.reading.trace import ReadTrace
-from webpage_assistant.reading.workers import Workers
 from webpage_assistant.rendering.browser import Browsers
 from webpage_assistant.rendering.relay import Relay
 from webpage_assistant.results import Page, UnreadableError
@@ -34,12 +35,12 @@ _ERROR_PAGE_SECONDS = 1
 class Visit:
     fetcher: Fetcher
     journey: Journey
-    workers: Workers
+    # Runs a function on its arguments in a worker, within the deadline.
+    in_worker: Callable[..., Awaitable[Any]]
     browsers: Browsers
     browser_url: str
     trace: ReadTrace
     may_store: bool = True
-    awaits_cleaning: bool = False
 
     async def page(self) -> Page:
         while True:
@@ -73,9 +74,7 @@ class Visit:
         return Download(str(self.journey.url), kind_of(body), body, response.charset)
 
     async def _examine(self, download: Download) -> Examined:
-        self.awaits_cleaning = True
-        examined = await self.workers.run(partial(examine_download, download), heavy=download.is_heavy)
-        self.awaits_cleaning = False
+        examined: Examined = await self.in_worker(examine_download, download)
         return examined
 
     async def _error_of(self, response: aiohttp.ClientResponse) -> UnreadableError:

@@ -1,87 +1,199 @@
-"""Runs cleaning and excerpting off the event loop."""
+"""Runs parsing, cleaning and excerpting in other processes, where no page can stall the server."""
 
 import asyncio
-import time
+import logging
+import os
+import threading
+from collections import Counter, deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from concurrent.futures import Future
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TypeVar, cast
 
-from webpage_assistant.reading.heaps import HeapTrimmer
-from webpage_assistant.results import Page
+from webpage_assistant.catalogue.causes import Cause
+from webpage_assistant.fetching.deadline import Deadline
+from webpage_assistant.reading.worker_loop import Reply
+from webpage_assistant.reading.worker_process import WorkerLostError, WorkerProcess
+from webpage_assistant.results import UnreadableError
 from webpage_assistant.threads import THREAD_NAME
 
-Checkpoint = Callable[[], None]
+MAX_CORES = 4
+IDLE_SECONDS = 30
+# Most pages are done sooner than this, and are not worth starting another process.
+_GROWING_SECONDS = 0.02
+# An abandoned job may end by itself in less time than a new process takes to start.
+_GRACE_SECONDS = 0.2
+
 _Product = TypeVar("_Product")
-# Even an idle pause costs 0.08 ms, which at every checkpoint would double the time of cleaning.
-_IDLE_PAUSE_SECONDS = 0.00015
-_SECONDS_BETWEEN_IDLE_PAUSES = 0.001
-_IDLE_THREAD_SECONDS = 1
-_HEAVY_PAGE_CHARACTERS = 500_000
+log = logging.getLogger("webpage_assistant")
 
 
-class _Lane:
-    """One thread, which ends soon after its last job, so a replaced plugin leaves none behind.
-
-    A new thread for every job would take a new heap each time, and each heap keeps its peak size.
-    """
-
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._executor: ThreadPoolExecutor | None = None
-        self._jobs = 0
-        self._ending: asyncio.TimerHandle | None = None
-
-    async def run(self, work: Callable[[], _Product]) -> _Product:
-        loop = asyncio.get_running_loop()
-        if self._ending:
-            self._ending.cancel()
-        self._executor = self._executor or ThreadPoolExecutor(1, thread_name_prefix=THREAD_NAME)
-        self._jobs += 1
-        # The Pipe and the Filter share nothing but the loop. At once they take longer than in turn.
-        turns = vars(loop).setdefault(f"{THREAD_NAME}-{self._name}", asyncio.Lock())
-        try:
-            async with turns:
-                return await loop.run_in_executor(self._executor, work)
-        finally:
-            self._jobs -= 1
-            if not self._jobs:
-                self._ending = loop.call_later(_IDLE_THREAD_SECONDS, self._end_thread)
-
-    def _end_thread(self) -> None:
-        if self._executor:
-            self._executor.shutdown(wait=False)
-        self._executor = self._ending = None
+@dataclass(eq=False)
+class _Job:
+    call: tuple[Callable[..., object], tuple[object, ...]]
+    user: str
+    taken: Future[None] = field(default_factory=Future)
+    reply: Future[Reply] = field(default_factory=Future)
+    worker: WorkerProcess | None = None
 
 
 class Workers:
-    """Two lanes of one thread each: more threads only take the interpreter from the event loop,
-    and with one lane a huge page would hold up every small one."""
+    """One user may have a worker for each core. There is one more, so that no user can hold them all.
 
-    def __init__(self) -> None:
-        self._light_lane = _Lane("light")
-        self._heavy_lane = _Lane("heavy")
-        self._heaps = HeapTrimmer()
+    Each process is served by a thread, which starts it, feeds it and ends it.
+    """
 
-    async def run(self, work: Callable[[Checkpoint], _Product], *, heavy: bool) -> _Product:
-        abandoned = False
-        next_pause = 0.0
+    def __init__(self, cores: int | None = None) -> None:
+        usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        self._cores = cores or min(usable or 1, MAX_CORES)
+        self._changed = threading.Condition()
+        # By user. The one whose turn is next comes first.
+        self._waiting: dict[str, deque[_Job]] = {}
+        self._running: Counter[str] = Counter()
+        self._count = self._free = self._generation = self._keepers = 0
 
-        def checkpoint() -> None:
-            nonlocal next_pause
-            if abandoned:
-                raise asyncio.CancelledError
-            if (paused := time.perf_counter()) >= next_pause:
-                time.sleep(0)  # Hands the interpreter to the event loop, if that is waiting.
-                resumed = time.perf_counter()
-                loop_is_busy = resumed - paused > _IDLE_PAUSE_SECONDS
-                next_pause = resumed + (0 if loop_is_busy else _SECONDS_BETWEEN_IDLE_PAUSES)
-
+    async def run(
+        self, function: Callable[..., _Product], *arguments: object, deadline: Deadline, user: str = ""
+    ) -> _Product:
+        """Raises `UnreadableError` if the job fails. Cancelling it kills its worker."""
+        job = _Job((function, arguments), user)
+        with self._changed:
+            self._waiting.setdefault(user, deque()).append(job)
+            self._changed.notify()
+            self.warm_up()
+        growing = asyncio.create_task(self._grow_meanwhile())
         try:
-            return await (self._heavy_lane if heavy else self._light_lane).run(lambda: work(checkpoint))
+            with deadline.paused():
+                await asyncio.wrap_future(job.taken)
+            reply = await asyncio.wrap_future(job.reply)
         finally:
-            abandoned = True
-            self._heaps.note_job(heavy=heavy)
+            growing.cancel()
+            self._abandon(job)
+        if reply.error:
+            raise reply.error
+        return cast(_Product, reply.value)
+
+    def warm_up(self) -> None:
+        with self._changed:
+            if not self._count:
+                self._grow()
+
+    def keep_warm(self) -> None:
+        """One worker stays until each such call has had its `let_go`."""
+        with self._changed:
+            self._keepers += 1
+            self.warm_up()
+
+    def let_go(self) -> None:
+        """Today's workers all leave after their jobs. A new one starts if one is still to be kept."""
+        with self._changed:
+            self._keepers -= 1
+            self._generation += 1
+            self._changed.notify_all()
+
+    async def _grow_meanwhile(self) -> None:
+        for doublings in range(10):
+            await asyncio.sleep(_GROWING_SECONDS * 2**doublings)
+            self._grow()
+
+    def _grow(self) -> None:
+        with self._changed:
+            if not self._free and self._count <= self._cores:
+                self._count += 1
+                self._free += 1
+                threading.Thread(target=self._serve, name=THREAD_NAME, daemon=True).start()
+
+    def _abandon(self, job: _Job) -> None:
+        def kill() -> None:
+            with self._changed:
+                if job.worker:
+                    job.worker.kill()
+
+        with self._changed:
+            if job.worker:
+                timer = threading.Timer(_GRACE_SECONDS, kill)
+                timer.daemon = True
+                timer.start()
+            elif job in self._waiting.get(job.user, ()):
+                self._remove(job)
+
+    def _serve(self) -> None:
+        generation, has_started = self._generation, False
+        try:
+            with closing(WorkerProcess()) as worker:
+                worker.load()
+                has_started = True
+                while (job := self._next_job(worker, generation)) and self._carry_out(job, worker):
+                    del job  # Its page need not wait for the next job.
+        except (OSError, WorkerLostError):
+            log.exception("a worker process could not be started")
+        finally:
+            self._leave(has_started)
+
+    def _next_job(self, worker: WorkerProcess, generation: int) -> _Job | None:
+        """None when the worker is to leave."""
+        with self._changed:
+            while generation == self._generation and worker.is_alive:
+                users = (user for user in self._waiting if self._running[user] < self._cores)
+                if (user := min(users, key=self._running.__getitem__, default=None)) is not None:
+                    job = self._waiting[user][0]
+                    if self._take(job):
+                        job.worker = worker
+                        self._running[user] += 1
+                        self._free -= 1
+                        return job
+                elif not self._changed.wait(IDLE_SECONDS) and not (self._keepers and self._count == 1):
+                    break
+        return None
+
+    def _take(self, job: _Job) -> bool:
+        """False if nobody waits for the job any more."""
+        self._remove(job)
+        if is_wanted := job.taken.set_running_or_notify_cancel():
+            job.reply.set_running_or_notify_cancel()
+            job.taken.set_result(None)
+        return is_wanted
+
+    def _remove(self, job: _Job) -> None:
+        """The user's other jobs go to the back of the line."""
+        jobs = self._waiting.pop(job.user)
+        jobs.remove(job)
+        if jobs:
+            self._waiting[job.user] = jobs
+
+    def _carry_out(self, job: _Job, worker: WorkerProcess) -> bool:
+        """Whether the worker is fit for more."""
+        try:
+            reply = worker.exchange(job.call)
+        except WorkerLostError:
+            reply = Reply(error=UnreadableError(Cause.WORKER_LOST), is_worn=True)
+        with self._changed:
+            job.worker = None
+            self._running -= Counter([job.user])
+            self._free += 1
+        job.reply.set_result(reply)
+        return not reply.is_worn
+
+    def _leave(self, has_started: bool) -> None:
+        with self._changed:
+            self._count -= 1
+            self._free -= 1
+            self._changed.notify_all()
+            if has_started and (self._waiting or (self._keepers and not self._count)):
+                self._grow()
+            while self._waiting and not self._count:
+                if self._take(job := next(iter(self._waiting.values()))[0]):
+                    job.reply.set_result(Reply(error=UnreadableError(Cause.NO_WORKER)))
 
 
-def is_heavy_page(page: Page) -> bool:
-    return len(page.markdown) > _HEAVY_PAGE_CHARACTERS
+def shared_workers() -> Workers:
+    """Those of all readers in this process, which compete for the same cores."""
+    return _workers_of(os.getpid())
+
+
+@cache
+def _workers_of(_process_id: int) -> Workers:
+    """A fork has none of its parent's threads, and so needs workers of its own."""
+    return Workers()

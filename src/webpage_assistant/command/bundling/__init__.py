@@ -1,0 +1,1 @@
+"""Writes the package into plugin files."""
