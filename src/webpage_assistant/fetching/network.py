@@ -15,7 +15,7 @@ from webpage_assistant.threads import in_own_thread
 
 DEFAULT_USER_AGENT = (
     "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) "
-    "Chrome/140.0.0.0 Safari/537.36 WebPageAssistant/0.1"
+    "Chrome/140.0.0.0 Safari/537.36 WebPageAssistant/0.2"
 )
 
 
