@@ -32,6 +32,8 @@ class SideText:
     text: str
     # From 0 to 1: how likely a reader is to ask for it, whatever the question.
     worth: float
+    # The heading that it stands under, or what it is one of, such as "Comments".
+    section: str = ""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import webpage_assistant
 PACKAGE = Path(webpage_assistant.__file__).parent
 LAYERS = [
     *("catalogue", "text", "links", "fetching", "cleaning", "formats", "rendering", "reading"),
-    *("excerpting", "composing", "defusing", "host", "command"),
+    *("excerpting", "defusing", "composing", "host", "command"),
 ]
 
 
