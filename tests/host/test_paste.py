@@ -5,8 +5,8 @@ from examples.open_webui import ADMIN_EMAIL, running_host, stand_in_settings
 from examples.stand_in import MODEL_ID
 from tests.support.host import PASSWORD, ROOT
 from tests.support.interface import interface
-from webpage_assistant.command.artifacts import TEMPLATES
 from webpage_assistant.command.bundling.plugins import PLUGINS
+from webpage_assistant.command.templates import TEMPLATES
 
 
 async def paste_function(page, url, plugin):

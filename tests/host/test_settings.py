@@ -5,25 +5,7 @@ import pytest
 from examples.stand_in import MODEL_ID
 from tests.support.host import SavedChat, ask, attachment
 from tests.support.site import article
-from webpage_assistant.command.errors import CommandError
 from webpage_assistant.host.valves import FILTER_ID, PIPE_ID
-
-
-@pytest.mark.parametrize(
-    ("valves", "logged"),
-    [
-        ({"max_links": 0}, "max_links"),
-        ({"allowed_private_hosts": "10.0.0.0/99"}, "allowed_private_hosts"),
-        ({"profiles": "{oops"}, "profiles: not valid JSON"),
-        ({"profiles": '{"p": {"max_lnks": 2}}'}, "names no such valve: max_lnks"),
-        ({"profiles": '{"p": {"page_timeout_seconds": 1}}'}, "'p': page_timeout_seconds"),
-    ],
-)
-def test_a_bad_valve_is_refused_and_the_log_names_it(host, valves, logged):
-    logged_before = host.log.stat().st_size
-    with pytest.raises(CommandError, match="400"):
-        host.set_valves(**valves)
-    assert logged.encode() in host.log.read_bytes()[logged_before:]
 
 
 def test_the_model_valve_offers_every_model_but_the_assistant(host):

@@ -1,6 +1,7 @@
 """Open WebUI's HTTP API, with errors that say what to do."""
 
 import json
+from contextlib import suppress
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
@@ -18,6 +19,10 @@ class _NoRedirects(HTTPRedirectHandler):
         return None
 
 
+class RefusedError(CommandError):
+    """Open WebUI answered with an error status."""
+
+
 class AdminApi:
     def __init__(self, url: str, token: str) -> None:
         if not url.lower().startswith(("http://", "https://")):
@@ -27,7 +32,9 @@ class AdminApi:
 
     def call(self, path: str, payload: object = None) -> Any:
         """A POST if there is a payload, otherwise a GET."""
-        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
+        headers = {"Content-Type": "application/json"}
+        if self.token:
+            headers["Authorization"] = f"Bearer {self.token}"
         data = None if payload is None else json.dumps(payload).encode()
         try:
             request = Request(self.url + path, data, headers)
@@ -35,23 +42,31 @@ class AdminApi:
                 return json.load(response)
         except HTTPError as error:
             with error:
-                raise CommandError(self._explain(path, error)) from None
+                raise RefusedError(self._explain(path, error)) from None
         except json.JSONDecodeError:
             raise CommandError(self._not_open_webui) from None
         except (OSError, HTTPException, ValueError) as error:
             reason = getattr(error, "reason", None) or type(error).__name__
             raise CommandError(f"cannot reach {self.url} ({reason}); check --url") from None
 
+    def host_version(self) -> str:
+        answer = self.call("/api/version")
+        if not isinstance(answer, dict) or "version" not in answer:
+            raise CommandError(self._not_open_webui)
+        return str(answer["version"])
+
     @property
     def _not_open_webui(self) -> str:
         return f"{self.url} does not answer like Open WebUI; give the address of its start page as --url"
 
     def _explain(self, path: str, error: HTTPError) -> str:
-        if error.code in (401, 403):
-            return "Open WebUI refused the token; set OPEN_WEBUI_TOKEN to an admin's token or API key"
+        if error.code in (401, 403) and self.token:
+            return "Open WebUI refused the token; set OPEN_WEBUI_TOKEN to an admin's, or unset it to sign in"
         if 300 <= error.code < 400:
             return f"{self.url} redirects to {error.headers['Location']}; give the final address as --url"
         if path == "/api/version":
             return self._not_open_webui
-        detail = " ".join(error.read(300).decode(errors="replace").split())
-        return f"Open WebUI answered {error.code} to {path}: {detail}"
+        detail = error.read(2000).decode(errors="replace")
+        with suppress(ValueError, LookupError, TypeError):
+            detail = str(json.loads(detail)["detail"])
+        return f"Open WebUI answered {error.code} to {path}: {' '.join(detail.split())[:300]}"

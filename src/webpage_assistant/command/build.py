@@ -4,9 +4,9 @@ import json
 from argparse import Namespace
 from pathlib import Path
 
-from webpage_assistant.command.artifacts import TEMPLATES
 from webpage_assistant.command.bundling.plugins import PLUGINS
 from webpage_assistant.command.errors import CommandError
+from webpage_assistant.command.templates import TEMPLATES
 
 
 def run(options: Namespace) -> int:

@@ -8,6 +8,8 @@ from importlib import import_module
 
 from webpage_assistant.command.errors import CommandError
 
+_SIGNING_IN = "Asks for an admin's email and password, unless OPEN_WEBUI_TOKEN holds a token or API key."
+
 
 def main(arguments: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -31,7 +33,7 @@ def main(arguments: list[str] | None = None) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="webpage-assistant",
-        description="Read web pages as the Open WebUI plugins do, or install the plugins.",
+        description="Read web pages as the Open WebUI plugins do, or install and check them.",
     )
     commands = parser.add_subparsers(dest="command", required=True)
 
@@ -62,12 +64,27 @@ def _parser() -> argparse.ArgumentParser:
     install = commands.add_parser(
         "install",
         help="create or upgrade the plugins and templates in an Open WebUI",
-        description="Needs an admin's token or API key in OPEN_WEBUI_TOKEN.",
+        description=_SIGNING_IN,
     )
     install.add_argument("--url", required=True, help="the address of Open WebUI")
     install.add_argument(
         "--model", metavar="ID", help="the model that answers; may be left out when upgrading"
     )
+    install.add_argument(
+        "--share",
+        action="append",
+        default=[],
+        metavar="GROUP",
+        help="let a group, or 'everyone', use the templates, the Pipe and its model; may be repeated",
+    )
+    install.add_argument(
+        "--restore-templates", action="store_true", help="add again the templates that were deleted"
+    )
+
+    check = commands.add_parser(
+        "check", help="say what is wrong with an installation, and how to mend it", description=_SIGNING_IN
+    )
+    check.add_argument("--url", required=True, help="the address of Open WebUI")
 
     build = commands.add_parser("build", help="write the plugin files and the templates")
     build.add_argument(

@@ -14,6 +14,7 @@ from webpage_assistant.host.valve_profiles import Entries, unmatched_keys
 
 _REFUSAL_SECONDS = 600
 _QUOTED_CHARACTERS = 2000
+_IF_REFUSED = "**If saving fails,** close this form and open it again. The reason is then at the top."
 _own_notes: dict[str, Any] = {}
 
 
@@ -61,7 +62,8 @@ class Form:
             ]
         entries = _notes().get(f"{self._id}:entries", self._loaded_entries)
         notes += [f"⚠️ **Profiles:** {_as_text(note)}" for note in unmatched_keys(entries, profile_names())]
-        first = next(iter(valves.values()))
+        first, *_, last = valves.values()
+        last["description"] += f"\n\n{_IF_REFUSED}"
         first["description"] = "\n\n".join([first["description"], *notes, self._introduction])
         return schema
 

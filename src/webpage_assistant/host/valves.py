@@ -19,7 +19,6 @@ from webpage_assistant.settings import Settings, problems_in
 
 PIPE_ID = "web_page_assistant"
 FILTER_ID = "read_linked_web_pages"
-_IF_REFUSED = "If saving fails, close this form and open it again: the reason is then shown here."
 
 
 class ProfileValves(Settings):
@@ -138,7 +137,7 @@ class PipeValves(ProfileValves, _ModelValve):
         PIPE_ID,
         "**This form governs** Web Page Assistant and the profiles built on it, such as Article Summariser. "
         "Where they also have the Filter, Read Linked Web Pages, the stricter Blocked Hosts, Redirect Hosts "
-        f"and Ask First of the two hold. {_IF_REFUSED}",
+        "and Ask First of the two hold.",
     )
 
     def beside_filter(self, filter_valves: Json, profile_id: str, name: str = "") -> Self:
@@ -167,7 +166,7 @@ class FilterValves(ProfileValves, _ModeValve):
         "**This form governs** the profiles that have this Filter ticked, or all if it is global. Those "
         "built on Web Page Assistant, such as Article Summariser, have that function's valves, and take "
         "from here only their entry under Profiles and a stricter Blocked Hosts, Redirect Hosts or "
-        f"Ask First; never Mode or Allowed Private Hosts. {_IF_REFUSED}",
+        "Ask First; never Mode or Allowed Private Hosts.",
     )
 
 

@@ -12,9 +12,12 @@ def _template(profile_id: str, name: str, description: str, instructions: str, s
         "meta": {
             "description": description,
             "filterIds": [FILTER_ID],
+            "capabilities": dict.fromkeys(("web_search", "image_generation", "code_interpreter"), False),
             "suggestion_prompts": [{"title": [name, "Paste your links after this"], "content": suggestion}],
         },
-        "params": {"system": instructions},
+        # The host's built-in tools would fill a small model's window. Switching them off one by one also
+        # cuts off knowledge; in this mode there are none, and the host searches knowledge itself.
+        "params": {"system": instructions, "function_calling": "legacy"},
         "access_grants": [],
     }
 
