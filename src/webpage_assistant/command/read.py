@@ -1,60 +1,47 @@
-"""`webpage-assistant read`"""
+"""`webpage-assistant read`
+
+Most of its time goes into loading libraries. So the worker starts first and loads those for cleaning and
+cutting, while this process loads those for fetching: hence the imports inside functions.
+"""
 
 import asyncio
 import json
 import sys
 from argparse import Namespace
+from typing import TYPE_CHECKING
 
-from pydantic import ValidationError
-
+from webpage_assistant.catalogue.english import ENGLISH
 from webpage_assistant.command.errors import CommandError
-from webpage_assistant.composing.notes import READING_STATUS, finished_status
-from webpage_assistant.composing.prompt import failure_sentence, source_block, source_of
-from webpage_assistant.excerpting.excerpts import excerpt, part_characters
-from webpage_assistant.reading.reader import Reader
-from webpage_assistant.results import Failure, Page
-from webpage_assistant.settings import Settings, problems_in
+from webpage_assistant.fetching.deadline import Deadline
+from webpage_assistant.reading.workers import shared_workers
+from webpage_assistant.results import Failure, Page, UnreadableError
+
+if TYPE_CHECKING:
+    from webpage_assistant.settings import Settings
 
 _USAGE_STATUS = 2
 
 
 def run(options: Namespace) -> int:
-    settings = _settings_from(options)
     if options.part < 1:
         raise CommandError("--part: parts count from 1", _USAGE_STATUS)
+    shared_workers().warm_up()
+    settings = _settings_from(options)
     if sys.stderr.isatty():
-        print(f"{READING_STATUS}…", file=sys.stderr)
-    results = asyncio.run(Reader(settings).read(options.urls))
-    failures = [result for result in results if isinstance(result, Failure)]
-
-    def text_of_page(page: Page) -> str:
-        size = (
-            part_characters(page, settings.part_tokens)
-            if options.part_tokens
-            else settings.max_characters_per_page
-        )
-        return excerpt(page, size, options.focus, options.part).text
-
+        print(f"{ENGLISH.reading}…", file=sys.stderr)
+    results = asyncio.run(_read_and_cut(options, settings))
     if options.json:
-        records = [
-            {"url": result.url, "title": result.title, "text": text_of_page(result)}
-            if isinstance(result, Page)
-            else {"url": result.url, "reason": result.reason, "detail": result.detail}
-            for result in results
-        ]
-        print(json.dumps(records, indent=2))
+        _print_json(results)
     else:
-        pages = [result for result in results if isinstance(result, Page)]
-        for number, page in enumerate(pages, 1):
-            print(source_block(number, source_of(page, text_of_page(page))))
-        for failure in failures:
-            print(f"Could not read: {failure_sentence(failure)}")
-        if pages:
-            print(finished_status(len(pages), []), file=sys.stderr)
-    return 1 if failures else 0
+        _print_as_for_the_model(results)
+    return 1 if any(isinstance(result, Failure) for result in results) else 0
 
 
-def _settings_from(options: Namespace) -> Settings:
+def _settings_from(options: Namespace) -> "Settings":
+    from pydantic import ValidationError
+
+    from webpage_assistant.settings import Settings, problems_in
+
     given = {
         name: ",".join(value) if isinstance(value, list) else value
         for name, value in vars(options).items()
@@ -65,3 +52,51 @@ def _settings_from(options: Namespace) -> Settings:
     except ValidationError as error:
         name, problem = next(iter(problems_in(error).items()))
         raise CommandError(f"--{name.replace('_', '-')}: {problem}", _USAGE_STATUS) from None
+
+
+async def _read_and_cut(options: Namespace, settings: "Settings") -> list[Page | Failure]:
+    from webpage_assistant.reading.reader import Reader
+
+    async def cut(result: Page | Failure) -> Page | Failure:
+        if isinstance(result, Failure):
+            return result
+        try:
+            async with Deadline(settings.page_timeout_seconds) as deadline:
+                limit = settings.max_characters_per_page
+                return await shared_workers().run(_cut, result, limit, options, deadline=deadline)
+        except UnreadableError as error:
+            return error.failure(result.url)
+
+    return await asyncio.gather(*map(cut, await Reader(settings).read(options.urls)))
+
+
+def _cut(page: Page, max_characters: int, options: Namespace) -> Page:
+    """Runs in the worker."""
+    from webpage_assistant.excerpting.excerpts import excerpt, part_characters
+
+    limit = part_characters(page, options.part_tokens) if options.part_tokens else max_characters
+    return Page(page.url, page.title, excerpt(page, limit, options.focus, options.part).text)
+
+
+def _print_json(results: list[Page | Failure]) -> None:
+    records = [
+        {"url": result.url, "title": result.title, "text": result.markdown}
+        if isinstance(result, Page)
+        else {"url": result.url, "reason": result.reason, "detail": result.detail}
+        for result in results
+    ]
+    print(json.dumps(records, indent=2))
+
+
+def _print_as_for_the_model(results: list[Page | Failure]) -> None:
+    from webpage_assistant.composing.prompt import failure_sentence, source_block, source_of
+
+    pages = [result for result in results if isinstance(result, Page)]
+    for number, page in enumerate(pages, 1):
+        print(source_block(number, source_of(page, page.markdown)))
+    for result in results:
+        if isinstance(result, Failure):
+            print(ENGLISH.could_not_read.format(address=failure_sentence(result)))
+    if pages:
+        status = ENGLISH.read_one if len(pages) == 1 else ENGLISH.read_many.format(count=len(pages))
+        print(status, file=sys.stderr)
