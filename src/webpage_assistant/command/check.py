@@ -27,7 +27,7 @@ _TOKENS_BESIDE_A_PAGE = 2000
 _BROWSER_SECONDS = 5
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 _INSTALL = "Run `webpage-assistant install`"
-_VALVES = "the gear beside it under Admin Panel → Functions"
+_CORRECT_VALVE = "Correct it with the function's gear, under Admin Panel → Functions."
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def findings_of(api: AdminApi) -> Iterator[Finding]:
         filter_ = FilterValves(**installation.valves.get(FILTER_ID, {}))
     except ValidationError as error:
         for name, why in problems_in(error).items():
-            yield Finding("PROBLEM", f"A stored valve is wrong: {name}: {why}", "Correct it and check again.")
+            yield Finding("PROBLEM", f"A stored valve is wrong: {name}: {why}", _CORRECT_VALVE)
         return
 
     yield from _check_entries(installation, pipe, filter_)
@@ -120,7 +120,7 @@ def _check_entries(installation: Installation, pipe: PipeValves, filter_: Filter
         idle = [key for key in entries if key in installation.models and not governs(key)]
         sentences = [f"{key!r} is ignored: that profile does not use this {plugin.kind}." for key in idle]
         for sentence in unmatched_keys(entries, names) + sentences:
-            yield Finding("PROBLEM", f"Profiles of {plugin.name}: {sentence}", f"Correct it under {_VALVES}.")
+            yield Finding("PROBLEM", f"Profiles of {plugin.name}: {sentence}", _CORRECT_VALVE)
 
 
 def _readers(installation: Installation, pipe: PipeValves, filter_: FilterValves) -> dict[str, Settings]:
