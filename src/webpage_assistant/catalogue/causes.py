@@ -73,6 +73,9 @@ class Cause(Enum):
     BOT_CHECK = Reason.REFUSED, "the site showed a bot check"
     CONSENT_WALL = Reason.REFUSED, "the site asked for consent to cookies first"
     PAYWALL = Reason.REFUSED, "the page is behind a paywall"
+    TRANSCRIPT_REFUSED = Reason.REFUSED, "YouTube refused this server the transcript"
+    LOCKED_PDF = Reason.REFUSED, "the PDF is locked with a password"
+    PDF_CIPHER = Reason.REFUSED, "the PDF is encrypted in a way that this server cannot open"
     LOGIN_WALL = Reason.REFUSED, "the site asked for a login"
 
     ERROR_STATUS = Reason.SITE_ERROR, "the site answered {status}"
@@ -94,6 +97,7 @@ class Cause(Enum):
     INVALID_HTTP = Reason.SITE_ERROR, "the site's answer was not valid HTTP"
     CUT_SHORT = Reason.SITE_ERROR, "the download was cut short"
     DAMAGED_COMPRESSION = Reason.SITE_ERROR, "the site sent damaged compressed data"
+    DAMAGED_PDF = Reason.SITE_ERROR, "the PDF is damaged"
     UNOFFERED_COMPRESSION = Reason.SITE_ERROR, "the site sent {encoding} compression, which was not offered"
     REDIRECT_LOOP = Reason.SITE_ERROR, "a redirect loop, or over {limit} redirects"
     BROKEN_REDIRECT = Reason.SITE_ERROR, "it redirects to a malformed address"
@@ -102,15 +106,24 @@ class Cause(Enum):
     NO_WORKER = Reason.SITE_ERROR, "this server could not start a process to read it; its log says why"
 
     DEADLINE = Reason.TIMEOUT, "not finished after {seconds} seconds"
+    PDF_TOO_SLOW = Reason.TIMEOUT, "time ran out before any text of the PDF was read"
+    STILL_LOADING = Reason.TIMEOUT, "the page was still loading its text when time ran out"
     SERVER_BUSY = Reason.TIMEOUT, "this server was too busy to process it within {seconds} seconds"
 
     PDF = Reason.NOT_A_PAGE, "it is a PDF; attach the file to the chat instead"
+    NO_PYPDF = Reason.NOT_A_PAGE, "it is a PDF, and this server has no pypdf package that can read it"
     IMAGE = Reason.NOT_A_PAGE, "it is an image; attach the file to the chat instead"
     MEDIA_FILE = Reason.NOT_A_PAGE, "it is a media file; attach the file to the chat instead"
     ARCHIVE = Reason.NOT_A_PAGE, "it is an archive or office document; attach the file to the chat instead"
     DOWNLOAD = Reason.NOT_A_PAGE, "it is a download; attach the file to the chat instead"
 
     NO_MAIN_TEXT = Reason.NO_TEXT, "the page has no main text"
+    PDF_SCAN = Reason.NO_TEXT, "the PDF holds no text; it may be a scan"
+    PDF_FONTS = Reason.NO_TEXT, "the PDF's fonts do not say which letters they draw"
+    NO_TRANSCRIPT = (
+        Reason.NO_TEXT,
+        "the video is unavailable, or has no transcript in the languages that Open WebUI asks for",
+    )
     NEEDS_SCRIPT = Reason.NO_TEXT, _BLANK
     BLANK_WITH_SCRIPT = Reason.NO_TEXT, "the page stayed blank, even with JavaScript"
     NO_PLAYWRIGHT = Reason.NO_TEXT, f"{_BLANK}, and the playwright package is not installed"
@@ -129,6 +142,7 @@ class Cause(Enum):
     TOO_MANY_ATTRIBUTES = Reason.TOO_LARGE, "more than {limit:,} attributes"
     TOO_MANY_CLASS_NAMES = Reason.TOO_LARGE, "more than {limit:,} different class names"
     TOO_MANY_PARAGRAPHS = Reason.TOO_LARGE, "more than {limit:,} paragraphs"
+    TOO_MANY_PAGES = Reason.TOO_LARGE, "the PDF has over {limit:,} pages"
     TOO_MANY_LINES = Reason.TOO_LARGE, "it has over {limit:,} lines"
     TOO_DEEP = Reason.TOO_LARGE, "nesting deeper than {limit:,} elements"
     TOO_MANY_END_TAGS = Reason.TOO_LARGE, "nesting depth times end tags is over {limit:,}"

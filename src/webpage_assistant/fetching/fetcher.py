@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
+from types import SimpleNamespace
 from typing import Self
 
 import aiohttp
@@ -14,11 +15,10 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
 from webpage_assistant.catalogue.causes import Cause
-from webpage_assistant.fetching.body import ACCEPTED_ENCODINGS, body_pieces
+from webpage_assistant.fetching.body import ACCEPTED_ENCODINGS, MAX_PAGE_BYTES, body_pieces
 from webpage_assistant.fetching.deadline import Deadline
 from webpage_assistant.fetching.errors import connection_error
 from webpage_assistant.fetching.guard import Guard
-from webpage_assistant.fetching.kinds import SNIFFED_BYTES
 from webpage_assistant.fetching.network import Network, tls_context
 from webpage_assistant.fetching.slots import LARGE_BODY_BYTES, Slots
 from webpage_assistant.links.address import resolve_address
@@ -28,6 +28,7 @@ from webpage_assistant.settings import Settings
 MAX_REDIRECTS = 10
 MAX_RETRY_WAIT_SECONDS = 5
 _MAX_HEADER_BYTES = 128 * 1024
+_MAX_HEADERS = 512
 _PAGE_ACCEPT = "text/markdown,text/html;q=0.9,application/xhtml+xml;q=0.9,*/*;q=0.8"
 
 
@@ -72,6 +73,14 @@ class _PinnedResolver(AbstractResolver):
         self.pins.clear()
 
 
+async def _note_reuse(_session: object, context: SimpleNamespace, _details: object) -> None:
+    context.trace_request_ctx["reused"] = True
+
+
+_REUSE_TRACE = aiohttp.TraceConfig()
+_REUSE_TRACE.on_connection_reuseconn.append(_note_reuse)
+
+
 class Fetcher:
     """Connections and cookies live as long as this object: one read."""
 
@@ -99,6 +108,8 @@ class Fetcher:
             auto_decompress=False,
             max_line_size=_MAX_HEADER_BYTES,
             max_field_size=_MAX_HEADER_BYTES,
+            max_headers=_MAX_HEADERS,
+            trace_configs=[_REUSE_TRACE],
             middlewares=(_fail_without_retry,),
         )
         self._session = await self._resources.enter_async_context(session)
@@ -143,16 +154,14 @@ class Fetcher:
         journey.url = target
 
     async def download(
-        self, response: aiohttp.ClientResponse, check_start: Callable[[bytes], object] = bool
+        self, response: aiohttp.ClientResponse, limit_for: Callable[[bytes], int] = lambda _: MAX_PAGE_BYTES
     ) -> bytes:
-        """The whole body. `check_start` sees its first bytes, and may raise to spare the rest."""
+        """The whole body. `limit_for` sees its first bytes, and may raise to spare the rest."""
         body = bytearray()
-        async with aclosing(body_pieces(response)) as pieces:
+        async with aclosing(body_pieces(response, limit_for)) as pieces:
             async for piece in pieces:
                 body += piece
                 self.bytes_read += len(piece)
-                if len(body) - len(piece) < SNIFFED_BYTES <= len(body):
-                    check_start(bytes(body[:SNIFFED_BYTES]))
                 if self.bytes_read > LARGE_BODY_BYTES and not self._holds_large_slot:
                     self._holds_large_slot = True
                     await self._resources.enter_async_context(
@@ -169,14 +178,22 @@ class Fetcher:
         else:
             dialled, addresses = journey.url, [str(address) for address in route.addresses]
         self._resolver.pins[dialled.raw_host, dialled.port] = addresses
-        return await self._session.request(
-            journey.method,
-            journey.url,
-            headers=journey.headers,
-            data=journey.body,
-            proxy=route.proxy,
-            allow_redirects=False,
-        )
+        while True:
+            attempt = {"reused": False}
+            try:
+                return await self._session.request(
+                    journey.method,
+                    journey.url,
+                    headers=journey.headers,
+                    data=journey.body,
+                    proxy=route.proxy,
+                    allow_redirects=False,
+                    trace_request_ctx=attempt,
+                )
+            except UnreadableError as error:
+                # A server may close an idle connection without saying so. Each is tried only once.
+                if not attempt["reused"] or error.cause != Cause.CONNECTION_CLOSED:
+                    raise
 
     def _retry_wait(self, response: aiohttp.ClientResponse) -> float | None:
         value = response.headers.get("Retry-After", "").strip()

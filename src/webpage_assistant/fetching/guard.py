@@ -60,9 +60,8 @@ class Guard:
             raise UnreadableError(Cause.BLOCKED_HOST, host=host)
 
     def check_redirect(self, link: URL, target: URL) -> None:
-        own, other = ((url.raw_host or "").removeprefix("www.") for url in (link, target))
-        same_site = own == other or other.endswith(f".{own}") or own.endswith(f".{other}")
-        if not same_site and not self._redirect_hosts.covers(target.raw_host or "", target.port):
+        is_allowed = self._redirect_hosts.covers(target.raw_host or "", target.port)
+        if not is_allowed and not is_same_site(link, target):
             raise UnreadableError(Cause.REDIRECT_NOT_ALLOWED, host=target.raw_host)
 
     async def route(self, url: URL, *, from_public: bool) -> Route:
@@ -124,6 +123,11 @@ class Guard:
         if error.errno == socket.EAI_AGAIN and not host.endswith(".invalid"):
             return UnreadableError(Cause.SILENT_NAME_SERVER, host=host)
         return UnreadableError(Cause.NO_SUCH_HOST, host=host)
+
+
+def is_same_site(first: URL, second: URL) -> bool:
+    own, other = ((url.raw_host or "").removeprefix("www.") for url in (first, second))
+    return own == other or other.endswith(f".{own}") or own.endswith(f".{other}")
 
 
 def _private_refusal(cause: Cause, host: str, from_public: bool, verdict: str = "") -> UnreadableError:

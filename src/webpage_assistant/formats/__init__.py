@@ -1,1 +1,1 @@
-"""Turns a downloaded body into a page: one reader for each kind of body."""
+"""One reader for each kind of body. All but `bodies` is imported only in a worker process."""

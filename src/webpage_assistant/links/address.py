@@ -19,6 +19,7 @@ _ADDRESS_PARTS = re.compile(
     r"(?P<path>[/\\][^?#]*)?(?:\?(?P<query>[^#]*))?(?:#(?P<fragment>.*))?",
     re.S,
 )
+_BEFORE_THE_QUERY = re.compile(r"\A[^?#]*")
 _HOST_NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}")
 _NUMERIC_LABEL = re.compile(r"\d+|0x[0-9a-f]*")
 # The second form is for a password that holds "/", "?" or "#", which makes the link malformed.
@@ -62,8 +63,9 @@ def parse_address(link: str) -> URL:
 
 def resolve_address(base: URL, reference: str) -> URL:
     """Where a redirect leads. As in a browser, the fragment carries over."""
+    reference = _BEFORE_THE_QUERY.sub(lambda path: path[0].replace("\\", "/"), reference.strip())
     try:
-        target = parse_address(urljoin(str(base), reference.strip()))
+        target = parse_address(urljoin(str(base), reference))
     except ValueError:
         raise UnreadableError(Cause.MALFORMED_HOST) from None
     return target if target.raw_fragment else target.with_fragment(base.fragment or None)

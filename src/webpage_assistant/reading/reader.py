@@ -1,7 +1,7 @@
 """Reads links: every one ends in a `Page` or a `Failure`."""
 
 import asyncio
-from collections.abc import Hashable, Iterable
+from collections.abc import Awaitable, Callable, Hashable, Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Self
@@ -14,6 +14,7 @@ from webpage_assistant.fetching.fetcher import Fetcher, Journey
 from webpage_assistant.fetching.guard import Guard
 from webpage_assistant.fetching.network import Network
 from webpage_assistant.links.address import page_key, parse_address, without_credentials
+from webpage_assistant.links.finder import shorter_spellings
 from webpage_assistant.reading.shared import SharedReads
 from webpage_assistant.reading.trace import ReadTrace, log, traced_read
 from webpage_assistant.reading.visit import Visit
@@ -21,6 +22,9 @@ from webpage_assistant.results import Failure, Page, UnreadableError
 from webpage_assistant.settings import Settings
 
 FRESH_SECONDS = 60
+_MISSING = (Cause.MISSING_STATUS, Cause.MISSING_NOTICE)
+# With these there is something at the address, though it could not be read.
+_FOUND = (Reason.NOT_A_PAGE, Reason.NO_TEXT, Reason.TOO_LARGE)
 
 
 class Reader:
@@ -31,8 +35,13 @@ class Reader:
         network: Network | None = None,
         shared: SharedReads | None = None,
         user: str = "",
+        transcribe: Callable[[URL], Awaitable[Page | None]] | None = None,
     ) -> None:
-        """Readers that have `shared` in common take turns by `user`."""
+        """Readers that have `shared` in common take turns by `user`.
+
+        `transcribe` is asked first for each address, and gives None for one that is no video.
+        """
+        self._transcribe = transcribe
         self._user = user
         self._settings = settings or Settings()
         self._network = network or Network.from_environment()
@@ -85,16 +94,17 @@ class Reader:
         result = self._shared.cache.get(self._cache_key(link))
         return _as_linked(result, link) if result else self._refusal(link)
 
-    async def read_one(self, link: str) -> Page | Failure:
-        """Reads a link that `screen` has passed."""
+    async def read_one(self, link: str, alternatives: Iterable[str] = ()) -> Page | Failure:
+        """Reads a link that `screen` has passed. If there is no such page, its other spellings are tried."""
         url, key = parse_address(link), self._cache_key(link)
+        others = tuple(dict.fromkeys((*alternatives, *shorter_spellings(link))))
         with traced_read() as trace:
             trace.note_address(url)
             result = self._shared.cache.get(key, FRESH_SECONDS)
-            read_key = (key, self._settings.page_timeout_seconds)
+            read_key = (key, others, self._settings.page_timeout_seconds)
             trace.cached = isinstance(result, Page) or self._shared.is_in_progress(read_key)
             if not isinstance(result, Page):
-                result = await self._shared.join(read_key, lambda: self._read_afresh(url, key, trace))
+                result = await self._shared.join(read_key, lambda: self._read_afresh(url, others, key, trace))
             trace.outcome, trace.detail = (
                 ("read", "") if isinstance(result, Page) else (result.reason, result.detail)
             )
@@ -117,33 +127,53 @@ class Reader:
         """Holds the rules too, so no profile gets a page by way of another's permissions."""
         rules = self._settings
         hosts = (rules.allowed_private_hosts, rules.blocked_hosts, rules.redirect_hosts)
-        return page_key(link), hosts, rules.browser_url
+        return page_key(link), hosts, rules.browser_url, rules.read_pdfs
 
-    async def _read_afresh(self, url: URL, key: Hashable, trace: ReadTrace) -> Page | Failure:
+    async def _read_afresh(
+        self, url: URL, others: tuple[str, ...], key: Hashable, trace: ReadTrace
+    ) -> Page | Failure:
         shared, seconds = self._shared, self._settings.page_timeout_seconds
         start = parse_address(page_key(str(url)))
         deadline = Deadline(seconds)
         fetcher = Fetcher(self._settings, self._network, shared.slots, deadline, self._user)
-        journey = Journey(start, start)
         run = partial(shared.workers.run, deadline=deadline, user=self._user)
-        visit = Visit(fetcher, journey, run, shared.browsers, self._settings.browser_url, trace)
+        visit = Visit(fetcher, Journey(start, start), run, shared.browsers, self._settings, deadline, trace)
         result: Page | Failure
         shared.workers.warm_up()
         try:
             async with deadline, shared.slots.for_read(self._user, trace.host, deadline), fetcher:
-                result = await visit.page()
+                transcript = await self._transcribe(url) if self._transcribe else None
+                result = transcript or await _first_that_exists(visit, others)
         except UnreadableError as error:
             result = error.failure(str(url))
         except Exception as error:
             # One link never costs the others. The message is left out because it may quote the query.
             log.error("reading %s failed with %s", trace.host, type(error).__name__)
             result = UnreadableError(Cause.PROCESSING_FAILED, error=type(error).__name__).failure(str(url))
-        trace.redirects, trace.bytes = journey.redirects, fetcher.bytes_read
+        trace.redirects, trace.bytes = visit.journey.redirects, fetcher.bytes_read
         if isinstance(result, Page) and not visit.may_store:
             shared.cache.discard(key)
         elif isinstance(result, Page) or result.reason != Reason.OVER_LIMIT:
             shared.remember(key, result, self._user)
         return result
+
+
+async def _first_that_exists(visit: Visit, other_spellings: tuple[str, ...]) -> Page:
+    try:
+        return await visit.page()
+    except UnreadableError as error:
+        if error.cause not in _MISSING:
+            raise
+        missing = error
+    for spelling in other_spellings:
+        try:
+            start = parse_address(page_key(spelling))
+            visit.journey = Journey(start, start)
+            return await visit.page()
+        except UnreadableError as error:
+            if error.reason in _FOUND:
+                raise
+    raise missing
 
 
 def _as_linked(result: Page | Failure, link: str) -> Page | Failure:

@@ -1,34 +1,34 @@
-"""One read of one address: download, follow refreshes, clean, and render if it is only a shell."""
+"""One read of one address: download, follow refreshes and a lone frame, clean, and render a mere shell."""
 
 import asyncio
-import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import Any
 
 import aiohttp
 
 from webpage_assistant.catalogue.causes import Cause, Reason
-from webpage_assistant.cleaning.cleaner import Examined
+from webpage_assistant.catalogue.formats import STILL_LOADING
+from webpage_assistant.fetching.body import MAX_PAGE_BYTES, MAX_PDF_BYTES, labels_of
+from webpage_assistant.fetching.deadline import Deadline
 from webpage_assistant.fetching.errors import status_error
 from webpage_assistant.fetching.fetcher import Fetcher, Journey
+from webpage_assistant.fetching.guard import is_same_site
 from webpage_assistant.fetching.kinds import DocumentKind, document_kind
-from webpage_assistant.links.address import page_key, resolve_address
-from webpage_assistant.reading.documents import Download, examine_download
+from webpage_assistant.formats.bodies import Download, Reading
+from webpage_assistant.reading.refreshes import other_page, refresh_of
 from webpage_assistant.reading.trace import ReadTrace
+from webpage_assistant.reading.worker_loop import Named
 from webpage_assistant.rendering.browser import Browsers
 from webpage_assistant.rendering.relay import Relay
-from webpage_assistant.results import Page, UnreadableError
+from webpage_assistant.results import Gap, Page, UnreadableError
+from webpage_assistant.settings import Settings
 
-_REFRESH = re.compile(
-    r"(\d{0,9}+)[\d.]*+(?:\s*+[;,]|\s)\s*+(?:url\s*=\s*)?(?:([\"'])|)(?P<target>(?(2)(?:(?!\2).)+|.+))",
-    re.I | re.S,
-)
-# A later refresh is a session timeout or a slide show, not a redirect.
-_MAX_REFRESH_DELAY = 10
 _ERROR_PAGE_SECONDS = 1
+# Of a page's time, for sending it to a worker and back.
+_HANDOVER_SECONDS = 0.5
+_READ_BODY = Named("formats.table", "read_body")
 
 
 @dataclass
@@ -38,11 +38,27 @@ class Visit:
     # Runs a function on its arguments in a worker, within the deadline.
     in_worker: Callable[..., Awaitable[Any]]
     browsers: Browsers
-    browser_url: str
+    settings: Settings
+    deadline: Deadline
     trace: ReadTrace
     may_store: bool = True
 
     async def page(self) -> Page:
+        download, reading = await self._arrive()
+        outer = reading.page
+        if is_framed := self._enter_frame(reading):
+            download, reading = await self._arrive()
+        if reading.needs_script and not reading.barrier:
+            reading = await self._render(download)
+        if reading.barrier:
+            raise UnreadableError(reading.barrier)
+        page = reading.page
+        if not page.markdown.strip():
+            raise UnreadableError(Cause.NO_MAIN_TEXT)
+        return replace(page, url=outer.url, title=outer.title or page.title) if is_framed else page
+
+    async def _arrive(self) -> tuple[Download, Reading]:
+        """What is on the screen once the redirects and refreshes are over."""
         while True:
             async with self.fetcher.open(self.journey) as response:
                 if not 200 <= response.status < 300:
@@ -50,32 +66,44 @@ class Visit:
                 self.may_store &= (
                     "no-store" not in ",".join(response.headers.getall("Cache-Control", ())).lower()
                 )
-                if self._follow_refresh(response.headers.get("Refresh")):
+                refresh = refresh_of(response.headers.get("Refresh"), self.journey.url)
+                if refresh and refresh.is_instant:
+                    self.fetcher.redirect(self.journey, str(refresh.target))
                     continue
                 download = await self._download(response)
-            examined = await self._examine(download)
-            if examined.barrier and examined.barrier.reason == Reason.REFUSED:
-                break
-            if not self._follow_refresh(examined.refresh):
-                break
-        if examined.needs_script and not examined.barrier:
-            examined = await self._render(download)
-        if examined.barrier:
-            raise UnreadableError(examined.barrier)
-        if not examined.page.markdown.strip():
-            raise UnreadableError(Cause.NO_MAIN_TEXT)
-        return examined.page
+            reading = await self._read(download)
+            refresh = refresh or refresh_of(reading.refresh, self.journey.url, reading.base_href)
+            is_refused = reading.barrier and reading.barrier.reason == Reason.REFUSED
+            if is_refused or not refresh or not refresh.replaces(reading.page):
+                return download, reading
+            self.fetcher.redirect(self.journey, str(refresh.target))
+
+    def _enter_frame(self, reading: Reading) -> bool:
+        url = self.journey.url
+        frame = other_page(url, reading.base_href, reading.frame) if reading.frame else None
+        if not frame or reading.barrier or not is_same_site(url, frame):
+            return False
+        self.fetcher.redirect(self.journey, str(frame))
+        return True
 
     async def _download(self, response: aiohttp.ClientResponse) -> Download:
-        content_type = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
-        is_download = response.headers.get("Content-Disposition", "").lower().startswith("attachment")
-        kind_of = partial(document_kind, content_type, is_download)
-        body = await self.fetcher.download(response, kind_of)
+        labels = labels_of(response)
+
+        def kind_of(start: bytes) -> DocumentKind:
+            kind = document_kind(labels, start)
+            if kind == DocumentKind.PDF and not self.settings.read_pdfs:
+                raise UnreadableError(Cause.PDF)
+            return kind
+
+        body = await self.fetcher.download(
+            response, lambda start: MAX_PDF_BYTES if kind_of(start) == DocumentKind.PDF else MAX_PAGE_BYTES
+        )
         return Download(str(self.journey.url), kind_of(body), body, response.charset)
 
-    async def _examine(self, download: Download) -> Examined:
-        examined: Examined = await self.in_worker(examine_download, download)
-        return examined
+    async def _read(self, download: Download) -> Reading:
+        timed = replace(download, seconds=self.deadline.remaining - _HANDOVER_SECONDS)
+        reading: Reading = await self.in_worker(_READ_BODY, timed)
+        return reading
 
     async def _error_of(self, response: aiohttp.ClientResponse) -> UnreadableError:
         """Bot checks and login walls come under any status, so an unexplained error page is looked at."""
@@ -84,33 +112,25 @@ class Visit:
             with suppress(TimeoutError, UnreadableError, aiohttp.ClientError):
                 async with asyncio.timeout(_ERROR_PAGE_SECONDS):
                     download = await self._download(response)
-                barrier = (await self._examine(download)).barrier
+                barrier = (await self._read(download)).barrier
                 if barrier and barrier.reason == Reason.REFUSED:
                     return UnreadableError(barrier)
         return error
 
-    def _follow_refresh(self, instruction: str | None) -> bool:
-        refresh = _REFRESH.match((instruction or "").strip())
-        if not refresh or int(refresh[1] or 0) > _MAX_REFRESH_DELAY:
-            return False
-        try:
-            target = resolve_address(self.journey.url, refresh["target"])
-        except UnreadableError:
-            return False  # Such as a hand-over to an app: the page itself stays on the screen.
-        if page_key(str(target)) == page_key(str(self.journey.url)):
-            return False
-        self.fetcher.redirect(self.journey, refresh["target"])
-        return True
-
-    async def _render(self, shell: Download) -> Examined:
-        if not self.browser_url:
+    async def _render(self, shell: Download) -> Reading:
+        if not self.settings.browser_url:
             raise UnreadableError(Cause.NEEDS_SCRIPT)
         self.trace.rendered = True
         relay = Relay(self.fetcher, self.journey, shell.body, shell.charset, self.trace.note_refusal)
-        async with self.browsers.render(self.browser_url, relay) as snapshots:
-            async for html in snapshots:
-                rendered = Download(str(self.journey.url), DocumentKind.HTML, html, "utf-8")
-                examined = await self._examine(rendered)
-                if examined.barrier or examined.page.markdown:
-                    return examined
-        raise UnreadableError(Cause.BLANK_WITH_SCRIPT)
+        async with self.browsers.render(self.settings.browser_url, relay, self.deadline) as snapshots:
+            async for html, is_loading in snapshots:
+                reading = await self._read(Download(str(self.journey.url), DocumentKind.HTML, html, "utf-8"))
+                if reading.barrier or (reading.page.markdown and not reading.needs_script):
+                    return replace(reading, page=_as_unfinished(reading.page)) if is_loading else reading
+            raise UnreadableError(Cause.STILL_LOADING if relay.is_busy else Cause.BLANK_WITH_SCRIPT)
+
+
+def _as_unfinished(page: Page) -> Page:
+    note = f"{STILL_LOADING}\n\n"
+    anchors = tuple((name, offset + len(note)) for name, offset in page.anchors)
+    return replace(page, markdown=note + page.markdown, anchors=anchors, gaps=page.gaps | {Gap.UNFINISHED})

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.fetching.body import MAX_PAGE_BYTES
+from webpage_assistant.fetching.deadline import Deadline
 from webpage_assistant.rendering.relay import Relay
 from webpage_assistant.rendering.scripts import LOCKDOWN_SCRIPT, SNAPSHOT_SCRIPT, TEXT_LENGTH_SCRIPT
 from webpage_assistant.results import UnreadableError
@@ -20,8 +21,12 @@ if TYPE_CHECKING:
 MAX_RENDERS_AT_ONCE = 3
 _POLL_SECONDS = 0.05
 _SETTLED_SECONDS = 0.3
-# A page that keeps polling or ticking never settles, and a blank one gets this long to fill.
-_PATIENCE_SECONDS = 3
+# A page that keeps polling or ticking never settles. After this long it is taken between two requests.
+_RESTLESS_SECONDS = 3
+# How long a page without text may do nothing: a timer may be about to fetch it.
+_PATIENCE_SECONDS = 10
+# What is kept of the page's time to copy and clean it, when its requests do not end.
+_LAST_CALL_SECONDS = 1.5
 # Nothing can listen on port 0, so whatever slips past the relay (preconnect, prefetch) goes nowhere.
 _DEAD_END_PROXY = "http://127.0.0.1:0"
 
@@ -31,8 +36,10 @@ class Browsers:
         self._at_once = asyncio.Semaphore(MAX_RENDERS_AT_ONCE)
 
     @asynccontextmanager
-    async def render(self, browser_url: str, relay: Relay) -> AsyncIterator[AsyncIterator[bytes]]:
-        """Gives the page's HTML each time that it comes to rest."""
+    async def render(
+        self, browser_url: str, relay: Relay, deadline: Deadline
+    ) -> AsyncIterator[AsyncIterator[tuple[bytes, bool]]]:
+        """Gives the page's HTML each time that it comes to rest, and whether it is in fact still loading."""
         try:
             await in_own_thread(lambda: import_module("playwright.async_api"))
         except ImportError:
@@ -40,10 +47,12 @@ class Browsers:
         from playwright.async_api import Error
 
         try:
-            async with self._at_once, AsyncExitStack() as resources:
+            async with AsyncExitStack() as resources:
+                with deadline.paused():
+                    await resources.enter_async_context(self._at_once)
                 tab = await _open_tab(browser_url, relay, resources)
                 await tab.goto(relay.page_url, wait_until="commit", timeout=0)
-                yield await resources.enter_async_context(aclosing(_snapshots(tab, relay)))
+                yield await resources.enter_async_context(aclosing(_snapshots(tab, relay, deadline)))
         except Error:
             raise relay.failure or UnreadableError(Cause.BROWSER_FAILED) from None
 
@@ -78,7 +87,9 @@ async def _open_tab(browser_url: str, relay: Relay, resources: AsyncExitStack) -
     return await context.new_page()
 
 
-async def _snapshots(tab: "BrowserTab", relay: Relay) -> AsyncGenerator[bytes]:
+async def _snapshots(
+    tab: "BrowserTab", relay: Relay, deadline: Deadline
+) -> AsyncGenerator[tuple[bytes, bool]]:
     length: object = -1
     shown_length = length
     changed_at = shown_at = time.monotonic()
@@ -91,13 +102,14 @@ async def _snapshots(tab: "BrowserTab", relay: Relay) -> AsyncGenerator[bytes]:
         if latest != length or relay.is_busy:
             length, changed_at = latest, now
         is_at_rest = now - changed_at > _SETTLED_SECONDS and length != shown_length
-        is_restless = now - shown_at > _PATIENCE_SECONDS > now - changed_at
-        if (is_at_rest or is_restless) and (html := await _evaluate(tab, SNAPSHOT_SCRIPT)):
+        is_restless = now - shown_at > _RESTLESS_SECONDS > now - changed_at and not relay.is_busy
+        is_last_call, is_loading = deadline.remaining < _LAST_CALL_SECONDS, relay.is_busy
+        if (is_at_rest or is_restless or is_last_call) and (html := await _evaluate(tab, SNAPSHOT_SCRIPT)):
             if len(str(html)) >= MAX_PAGE_BYTES:
                 raise UnreadableError(Cause.TOO_MANY_BYTES, megabytes=MAX_PAGE_BYTES >> 20)
             shown_length, shown_at = length, now
-            yield str(html).encode(errors="replace")
-        elif now - changed_at > _PATIENCE_SECONDS:
+            yield str(html).encode(errors="replace"), is_loading
+        if is_last_call or now - changed_at > _PATIENCE_SECONDS:
             return
 
 
