@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 
 from webpage_assistant.composing.prompt import Source, source_block, source_of
-from webpage_assistant.excerpting.excerpts import SMALLEST_EXCERPT, Excerpt, Onward, cut_page, is_settled
+from webpage_assistant.excerpting.excerpts import SMALLEST_EXCERPT, Cutter, Excerpt, Onward
 from webpage_assistant.excerpting.tokens import TokenCounter
 from webpage_assistant.excerpting.wishes import Wish
 from webpage_assistant.results import Page
+
+# A little under a page's share, so that one more cut is mostly enough.
+_AIM = 0.98
 
 
 @dataclass(frozen=True)
@@ -32,31 +35,48 @@ def fit_pages(
 
     Pages that need less than an equal share leave the rest to the others.
     """
-    wanted = [_fit(request, max_characters) for request in requests]
+    cutters = [Cutter(request.page, request.wish, request.onward) for request in requests]
+    pages = [request.page for request in requests]
+    wanted = [_fit(page, cutter, max_characters) for page, cutter in zip(pages, cutters, strict=True)]
     # No token is shorter than a byte, so most turns need no counting.
-    if sum(len(_block_of(page).encode()) for page in wanted) <= budget:
+    if sum(len(_block_of(page).encode(errors="replace")) for page in wanted) <= budget:
         return wanted
     needs = [count(_block_of(page)) for page in wanted]
     for kept in range(len(requests), 0, -1):
-        fitted, left = {}, budget
+        fitted = {}
+        left = budget
         for position, index in enumerate(sorted(range(kept), key=needs.__getitem__)):
             share = left // (kept - position)
-            page, tokens = wanted[index], needs[index]
-            while tokens > share and page.limit > SMALLEST_EXCERPT:
-                limit = int(min(page.limit, len(page.source.text)) * share / tokens * 0.97)
-                page = _fit(requests[index], max(SMALLEST_EXCERPT, limit))
-                tokens = count(_block_of(page))
-            fitted[index] = page
+            fitted[index], tokens = _shrink(
+                pages[index], cutters[index], wanted[index], needs[index], share, count
+            )
             left -= tokens
-        if left >= 0:
+            if tokens > share:
+                break
+        else:
             return [fitted[index] for index in range(kept)]
     return []
 
 
-def _fit(request: PageRequest, limit: int) -> Fitted:
-    page, wish = request.page, request.wish
-    piece = cut_page(page, limit, wish, onward=request.onward)
-    return Fitted(source_of(page, piece.text), piece, limit, not is_settled(page, limit, wish))
+def _shrink(
+    page: Page, cutter: Cutter, fitted: Fitted, tokens: int, share: int, count: TokenCounter
+) -> tuple[Fitted, int]:
+    """The page within `share` tokens, or else at its smallest, and its tokens."""
+    frame = count(source_block(99, source_of(page, ""))) if tokens > share else 0
+    while tokens > share > frame and fitted.limit > SMALLEST_EXCERPT:
+        length = min(fitted.limit, len(fitted.source.text))
+        limit = int(length * (share - frame) / (tokens - frame) * _AIM)
+        # Side text goes before any of the main text does.
+        if limit < len(page.markdown) < length:
+            limit = len(page.markdown)
+        fitted = _fit(page, cutter, max(SMALLEST_EXCERPT, limit))
+        tokens = count(_block_of(fitted))
+    return fitted, tokens
+
+
+def _fit(page: Page, cutter: Cutter, limit: int) -> Fitted:
+    piece = cutter.cut(limit)
+    return Fitted(source_of(page, piece.text), piece, limit, not cutter.is_settled(limit))
 
 
 def _block_of(page: Fitted) -> str:

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-# Offsets in `Page.markdown`.
-Span = tuple[int, int]
+from webpage_assistant.excerpting.dividing.spans import Span as Span
 
 
 class Intent(StrEnum):
@@ -25,6 +24,7 @@ class Wish:
     # The previous exchange. Empty for a page that is new in this message.
     last_question: str = ""
     last_answer: str = ""
-    # What the last answer had in its prompt, and what all earlier turns had. Empty when unknown.
+    # Of `Page.markdown`: the last excerpt's spans in their order, and those of all earlier turns in any.
+    # Empty when unknown.
     last_shown: tuple[Span, ...] = ()
     seen: tuple[Span, ...] = ()

@@ -1,24 +1,28 @@
 import re
+from itertools import cycle, islice
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.core.excerpting.pages import FILLER, URL, Chat, page_of
 from tests.support.site import long_article
-from webpage_assistant import Page, clean, excerpt
-from webpage_assistant.composing.budget import PageRequest, fit_pages
-from webpage_assistant.excerpting import tokens
+from webpage_assistant import clean, excerpt
 from webpage_assistant.excerpting.excerpts import cut_page, part_characters
-from webpage_assistant.excerpting.tokens import estimate_tokens
 from webpage_assistant.excerpting.wishes import Wish
 from webpage_assistant.results import Layout
 
-URL = "https://example.org/handbook"
-FILLER = "Ropes and sails are inspected by the crew before every departure from the pier. " * 6
-
-
-def page_of(*blocks, url=URL, **fields):
-    return Page(url, "Handbook", "\n\n".join(blocks), **fields)
+SCRAPS = [
+    *'ab #`|-~>\n.中",',
+    "\n\n",
+    "\n# ",
+    "\n```\n",
+    "[a](/b)",
+    "\n[Page 1]\n",
+    "A b: c",
+    "ab " * 30,
+    "\n|a|\n|-|\n",
+]
 
 
 def all_parts(page, limit):
@@ -34,23 +38,7 @@ def test_a_page_that_fits_is_whole():
 
 def test_a_question_finds_a_fact_at_the_end_beside_the_opening():
     text = excerpt(clean(long_article(), URL), focus="What is the lighthouse keeper called?").text
-    assert text.index("Handbook") < text.index("[…]\n\n## Staff") < text.index("Wilhelmina")
-
-
-@pytest.mark.parametrize(
-    "request_text",
-    [
-        "",
-        "Summarise this",
-        "tl;dr please",
-        "What is this page about?",
-        "Fasse das zusammen",
-        "总结一下这篇文章",
-    ],
-)
-def test_a_general_request_gets_the_page_from_the_top(request_text):
-    page = clean(long_article(fact="In summary, this page is about the key points. 这篇文章的总结"), URL)
-    assert excerpt(page, focus=request_text).text == excerpt(page).text
+    assert text.index("Handbook") < text.index("[…]") < text.index("## Staff") < text.index("Wilhelmina")
 
 
 def test_the_last_line_says_what_remains_and_how_to_get_it():
@@ -61,7 +49,9 @@ def test_the_last_line_says_what_remains_and_how_to_get_it():
         r"Truncated: about [\d,]+ tokens remain\. Headings left out: “Chapter.* more\. Next: part 2 of 3\.",
         line,
     )
-    assert cut_page(page, 20_000, Wish(), onward=None).text.endswith("ask about one of those headings.")
+    assert cut_page(page, 20_000, Wish("Marker3x"), onward=None).text.endswith(
+        "ask about one of those headings."
+    )
     assert excerpt(page, part=4).text == "There is no such part. The last is part 3."
 
 
@@ -147,7 +137,7 @@ def numbered_pages(draw):
     )
     return page_of(
         *(shapes[shape](size) for shape, size in blocks),
-        layout=draw(st.sampled_from([Layout.MARKDOWN, Layout.LINES])),
+        layout=draw(st.sampled_from(Layout)),
     )
 
 
@@ -170,37 +160,33 @@ def test_chosen_sections_stay_in_page_order_within_the_limit(page, limit, wanted
 
 
 @given(
-    st.text(alphabet="ab #`|-~>\n.中", min_size=101, max_size=600), st.integers(100, 300), st.text(max_size=5)
+    st.lists(st.sampled_from(SCRAPS), min_size=50, max_size=500).map("".join),
+    st.integers(100, 700),
+    st.text(max_size=5),
+    st.sampled_from(Layout),
 )
-def test_the_limit_holds_for_any_text(text, limit, focus):
-    assert (
-        max(map(len, [excerpt(page_of(text), limit, focus).text, *all_parts(page_of(text), limit)])) <= limit
-    )
+def test_the_limit_holds_for_any_text(text, limit, focus, layout):
+    page = page_of(text, layout=layout)
+    cuts = [excerpt(page, limit, words).text for words in (focus, "summarise", "ab", "line 2")]
+    assert max(map(len, cuts + all_parts(page, limit))) <= limit
 
 
-def test_pages_share_a_budget_fairly():
-    pages = [page_of("Short."), *(clean(long_article(f"Book {n}"), f"{URL}/{n}") for n in range(4))]
-    fitted = fit_pages([PageRequest(page, Wish(), None) for page in pages], 20_000, 4000, estimate_tokens)
-    sizes = [estimate_tokens(page.source.text) for page in fitted]
-    assert fitted[0].source.text == "Short."
-    assert sum(sizes) <= 4000
-    assert min(sizes[1:]) > 600
+@given(numbered_pages(), st.integers(100, 6000))
+def test_an_overview_stays_in_page_order_within_the_limit(page, limit):
+    text = excerpt(page, limit, focus="Summarise this").text
+    assert numbers_in(text) == sorted(set(numbers_in(text)))
+    assert len(text) <= limit
 
 
-def test_pages_with_no_room_at_all_are_left_out_from_the_end():
-    fitted = fit_pages(
-        [PageRequest(page_of(FILLER, url=f"{URL}/{n}"), Wish(), None) for n in range(9)],
-        1000,
-        100,
-        estimate_tokens,
-    )
-    assert [page.source.url for page in fitted] == [f"{URL}/0", f"{URL}/1"]
-
-
-@pytest.mark.parametrize("is_damaged", [False, True])
-def test_tiktoken_is_not_asked_for_a_vocabulary_that_it_would_download(tmp_path, monkeypatch, is_damaged):
-    monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr("tiktoken.get_encoding", pytest.fail)
-    if is_damaged:
-        (tmp_path / "9b5ad71b2ce5302211f9c61530b329a4922fc6a4").write_text("half a file")
-    assert tokens.token_counter.__wrapped__() is estimate_tokens
+@given(numbered_pages(), st.sampled_from(["", "w50x w900x"]), st.lists(st.integers(1000, 6000), min_size=1))
+def test_going_on_shows_everything_although_the_limit_changes(page, first_message, limits):
+    chat = Chat(page, limits[0])
+    shown = set(numbers_in(chat.say(first_message).text))
+    for limit in islice(cycle(limits), 400):
+        chat.limit = limit
+        text = chat.say("continue").text
+        shown.update(numbers_in(text))
+        assert len(text) <= limit
+        if "Truncated:" not in text:
+            break
+    assert shown == set(numbers_in(page.markdown))

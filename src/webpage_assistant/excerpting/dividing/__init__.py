@@ -1,0 +1,1 @@
+"""Divides a page into passages, and puts chosen ones together again."""
