@@ -9,7 +9,7 @@ import json
 import subprocess
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
@@ -17,7 +17,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.corpora import snippet_counts, snippet_scores, word_scores
+from benchmarks.corpora import print_table, snippet_counts, snippet_scores, word_scores
 from training.corpora import SnippetPage, WcxbPage
 from training.examples import load_examples
 from training.train import fit_scorer, foreign
@@ -78,13 +78,6 @@ def readability_texts(python: Path, documents: list[str]) -> list[str]:
 def as_markdown(text: str) -> str:
     """Plain text in a code block, so that rendering loses none of it."""
     return f"{'~' * 200}\n{text}\n{'~' * 200}"
-
-
-def print_table(rows: Sequence[Sequence[object]]) -> None:
-    header, *body = rows
-    for row in (header, ["---"] * len(header), *body):
-        print("|", " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row), "|")
-    print(flush=True)
 
 
 def print_accuracy(pages: list[CorpusPage], outputs: dict[str, list[str]]) -> None:

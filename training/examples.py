@@ -15,7 +15,7 @@ from webpage_assistant.cleaning.parsing.parser import parse_document
 from webpage_assistant.cleaning.scoring.evidence import Evidence, gather_evidence
 from webpage_assistant.text.decoding import decode_text
 
-SNIPPET_WEIGHT = 0.06
+SNIPPET_WEIGHT = 0.12
 # A page whose labelled text is mostly not in its HTML would teach that content is furniture.
 MIN_MATCHED_SHARE = 0.4
 

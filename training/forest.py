@@ -8,7 +8,7 @@ from webpage_assistant.cleaning.scoring.scorer import LEAF_UNIT, TREE_LEAVES, Fo
 PARAMETERS = {
     "objective": "cross_entropy",
     "num_leaves": TREE_LEAVES,
-    "learning_rate": 0.1,
+    "learning_rate": 0.12,
     "extra_trees": True,
     "feature_fraction": 0.25,
     "min_data_in_leaf": 40,

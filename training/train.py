@@ -2,6 +2,8 @@
 
 import argparse
 import textwrap
+import zlib
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,10 +12,10 @@ import numpy as np
 from training.examples import Example, load_examples
 from training.forest import fit_forest
 from training.lexicon import fit_lexicon, lexicon_rows
-from webpage_assistant.cleaning.scoring.features import block_features
+from webpage_assistant.cleaning.scoring.features import block_features, named_features
 from webpage_assistant.cleaning.scoring.scorer import Lexicon, Scorer
 
-TREES = 400
+TREES = 320
 LEXICON_FOLDS = 5
 FOREIGN_SHARE = 0.2
 WEIGHTS_FILE = Path(__file__).parents[1] / "src/webpage_assistant/cleaning/scoring/weights.py"
@@ -57,9 +59,19 @@ def foreign(lexicon: Lexicon, shift: int) -> Lexicon:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds wcxb/ and multilingual/")
-    packed = fit_scorer(load_examples(parser.parse_args().folder)).pack()
+    examples = load_examples(parser.parse_args().folder)
+    scorer = fit_scorer(examples)
+    sample = examples[0].evidence
+    names = [name for name, _ in named_features(sample, scorer.lexicon.score(sample))]
+    packed = scorer.pack()
     lines = "\n".join(textwrap.wrap(packed, 108, break_on_hyphens=False))
-    WEIGHTS_FILE.write_text(f'{WEIGHTS_HEADER}\nPACKED_SCORER = """\n{lines}\n"""\n')
+    checksum = (
+        f"FEATURE_NAMES_CRC = {zlib.crc32(str(names).encode())}  # Of the features that they were trained on."
+    )
+    WEIGHTS_FILE.write_text(f'{WEIGHTS_HEADER}\n{checksum}\nPACKED_SCORER = """\n{lines}\n"""\n')
+    tests = scorer.forest.feature[scorer.forest.struck_leaves > 0]
+    for feature, count in Counter(tests.tolist()).most_common(20):
+        print(f"{count:5} tests of: {names[feature]}")
     print(f"Wrote {len(packed):,} characters of weights to {WEIGHTS_FILE}")
 
 

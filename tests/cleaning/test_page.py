@@ -34,7 +34,8 @@ def test_nul_reaches_nothing():
     ("html", "refresh"),
     [
         ('<meta http-equiv="Refresh" content="0; url=/next">', "0; url=/next"),
-        ('<noscript><meta http-equiv="refresh" content="0; url=/plain"></noscript>', None),
+        ('<noscript><meta http-equiv="refresh" content="0; url=/plain"></noscript>', "0; url=/plain"),
+        ('<noscript><meta http-equiv="refresh" content="0; url=/plain"></noscript><p>Text.', None),
     ],
 )
 def test_refresh(html, refresh):
@@ -61,16 +62,18 @@ def json_ld(data):
 @pytest.mark.parametrize(
     ("offers", "line"),
     [
-        ({"price": "12.50", "priceCurrency": "EUR"}, None),
-        ({"lowPrice": 9, "highPrice": 100, "priceCurrency": "EUR"}, "Price: 9 to 100 EUR"),
-        ([{"price": "1,200.00"}, {"price": "80"}], "Price: 80 to 1,200.00"),
+        ({"price": "12.50", "priceCurrency": "EUR"}, "Price: 12.50 EUR"),
+        ({"lowPrice": 9, "highPrice": 100, "priceCurrency": "EUR"}, "Price: From 9 to 100 EUR"),
+        ([{"price": "1,200.00"}, {"price": "80"}], "Price: From 80 to 1,200.00"),
         ({"priceSpecification": {"price": 7, "priceCurrency": "CHF"}}, "Price: 7 CHF"),
-        ({"price": 7, "availability": "![x](y)"}, r"Price: 7; Availability: !\[x\](y)"),
+        ({"price": 7, "availability": "![x](y)"}, "Price: 7\nAvailability: !\\[x\\](y)"),
         ({"price": {"odd": []}}, None),
+        ({"lowPrice": 999, "highPrice": "1,299"}, "Price: From 999 to 1,299"),
+        ({"price": "0.00"}, None),
         ("free", None),
     ],
 )
-def test_offers_add_only_what_the_text_lacks(offers, line):
+def test_offers(offers, line):
     markdown = clean(json_ld({"@type": ["Product"], "name": "Bell", "offers": offers}), URL).markdown
     assert markdown.split("\n\n") == [part for part in ("# Bell", line, "Now €12,50.") if part]
 

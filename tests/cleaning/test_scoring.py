@@ -1,5 +1,7 @@
 """The stages that choose blocks, each without the others."""
 
+import zlib
+
 import numpy as np
 import pytest
 
@@ -8,8 +10,9 @@ from webpage_assistant.cleaning.cleaner import clean, shipped_scorer
 from webpage_assistant.cleaning.parsing.metadata import read_metadata
 from webpage_assistant.cleaning.parsing.parser import parse_document
 from webpage_assistant.cleaning.scoring.evidence import gather_evidence
-from webpage_assistant.cleaning.scoring.features import block_features
+from webpage_assistant.cleaning.scoring.features import named_features
 from webpage_assistant.cleaning.scoring.scorer import LEAF_UNIT, Forest
+from webpage_assistant.cleaning.scoring.weights import FEATURE_NAMES_CRC
 from webpage_assistant.cleaning.selection.rules import best_expected_set, select_blocks
 
 SENTENCE = "The harbour was dredged, widened, and lit in the same year."
@@ -65,10 +68,11 @@ def test_a_forest_finds_the_leaf_that_its_tests_lead_to():
     assert (forest.odds(features) / LEAF_UNIT).tolist() == [10, 20, 30]
 
 
-def test_the_shipped_weights_were_trained_on_as_many_features_as_there_are():
+def test_the_shipped_weights_were_trained_on_these_features():
     scorer, evidence = shipped_scorer(), evidence_of(f"<p>{SENTENCE}</p>")
-    features = block_features(evidence, scorer.lexicon.score(evidence), np.array([True]))
-    assert len(features) == scorer.forest.feature.max() + 1
+    names = [name for name, _ in named_features(evidence, scorer.lexicon.score(evidence))]
+    assert len(set(names)) == len(names)
+    assert zlib.crc32(str(names).encode()) == FEATURE_NAMES_CRC
 
 
 @pytest.mark.parametrize(

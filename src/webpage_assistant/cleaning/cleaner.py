@@ -5,20 +5,28 @@ from functools import cache
 
 import numpy as np
 
+from webpage_assistant.catalogue import page_labels as labels
 from webpage_assistant.catalogue.causes import Cause
-from webpage_assistant.cleaning.barriers.walls import find_barrier, is_script_shell
-from webpage_assistant.cleaning.blocks.splitting import Blocks, split_blocks
-from webpage_assistant.cleaning.facts.opening import missing_facts
-from webpage_assistant.cleaning.parsing.document import Flags
-from webpage_assistant.cleaning.parsing.metadata import PageMetadata, read_metadata
+from webpage_assistant.cleaning.barriers.next_page import next_page
+from webpage_assistant.cleaning.barriers.shells import is_script_shell, sole_frame
+from webpage_assistant.cleaning.barriers.teasers import is_marked_as_paid, is_teaser
+from webpage_assistant.cleaning.barriers.walls import find_barrier
+from webpage_assistant.cleaning.blocks.splitting import split_blocks
+from webpage_assistant.cleaning.embedded.bodies import embedded_body
+from webpage_assistant.cleaning.facts.bylines import title_block
+from webpage_assistant.cleaning.facts.opening import opening_facts
+from webpage_assistant.cleaning.parsing.document import Flags, Numbers
+from webpage_assistant.cleaning.parsing.metadata import read_metadata
 from webpage_assistant.cleaning.parsing.parser import parse_document
-from webpage_assistant.cleaning.scoring.evidence import gather_evidence
+from webpage_assistant.cleaning.scoring.evidence import Evidence, gather_evidence
 from webpage_assistant.cleaning.scoring.scorer import Scorer
 from webpage_assistant.cleaning.scoring.weights import PACKED_SCORER
 from webpage_assistant.cleaning.selection.rules import select_blocks
+from webpage_assistant.cleaning.side_text.pieces import side_text
 from webpage_assistant.cleaning.writing.hyperlinks import LinkTargets
+from webpage_assistant.cleaning.writing.limit import check_text_size
 from webpage_assistant.cleaning.writing.markdown import MarkdownWriter, locate_anchors
-from webpage_assistant.results import Page
+from webpage_assistant.results import Gap, Page
 from webpage_assistant.text.decoding import decode_text
 
 
@@ -45,15 +53,38 @@ def examine(
         html.removeprefix("\ufeff") if isinstance(html, str) else decode_text(html, charset)
     )
     metadata = read_metadata(document)
-    blocks = split_blocks(document)
-    evidence = gather_evidence(blocks, metadata)
+    evidence = gather_evidence(split_blocks(document), metadata)
     kept = ~evidence.furniture
+    chances: Numbers = np.zeros(len(kept))
     if kept.any():
-        kept = select_blocks(evidence, (scorer or shipped_scorer()).chances(evidence))
+        chances = (scorer or shipped_scorer()).chances(evidence)
+        kept = select_blocks(evidence, chances)
+    targets = LinkTargets(url, metadata.base_href)
     barrier = find_barrier(evidence, kept, url)
+    # What a site withholds from a reader is not taken from its data.
+    is_withheld = bool(barrier) or is_marked_as_paid(metadata) or is_teaser(evidence, kept)
+    body = "" if is_withheld else embedded_body(evidence, kept, targets)
     is_shell = not barrier and is_script_shell(evidence, kept)
-    page = _written_page(blocks, kept & (not is_shell), metadata, url)
-    return Examined(page, barrier, metadata.refresh, is_shell and not page.markdown, metadata.base_href)
+    if body:
+        kept = _title_only(evidence, kept)
+    elif is_shell:
+        refresh = metadata.refresh or metadata.noscript_refresh
+        return Examined(
+            Page(url, metadata.title, ""),
+            None,
+            refresh,
+            True,
+            metadata.base_href,
+            sole_frame(evidence, kept & False),
+        )
+    page = _written_page(evidence, chances, kept, body, targets, url)
+    return Examined(
+        page,
+        barrier,
+        refresh=metadata.refresh or (None if page.markdown else metadata.noscript_refresh),
+        base_href=metadata.base_href,
+        frame=None if barrier or body else sole_frame(evidence, kept),
+    )
 
 
 @cache
@@ -61,17 +92,47 @@ def shipped_scorer() -> Scorer:
     return Scorer.unpack(PACKED_SCORER)
 
 
-def _written_page(blocks: Blocks, kept: Flags, metadata: PageMetadata, url: str) -> Page:
+def _title_only(evidence: Evidence, kept: Flags) -> Flags:
+    """Beside a body from the page's data, whatever else seemed to be main text is side text."""
+    title: Flags = np.arange(len(kept)) == title_block(evidence, kept)
+    return title
+
+
+def _written_page(
+    evidence: Evidence, chances: Numbers, kept: Flags, body: str, targets: LinkTargets, url: str
+) -> Page:
+    blocks, writer = evidence.blocks, MarkdownWriter(evidence.blocks, targets)
     parts: list[str] = []
     offsets, size = np.full(len(blocks), -1), 0
-    for block, gap, text in MarkdownWriter(blocks, LinkTargets(url, metadata.base_href)).write(kept):
+    for block, gap, text in writer.write(kept):
         parts += [gap, text]
         offsets[block] = size + len(gap)
         size += len(gap) + len(text)
-    markdown = "".join(parts)
-    if facts := missing_facts(metadata, markdown):
+    markdown = "\n\n".join(filter(None, ("".join(parts), body)))
+    if not markdown:
+        return Page(url, evidence.metadata.title, "")
+    title = title_block(evidence, kept)
+    gaps = _gaps(evidence, kept, targets)
+    if facts := "\n".join([*opening_facts(evidence, kept, title, markdown), *gaps.values()]):
         # They follow the opening heading, where no cut of a long page loses them.
-        at = len(parts[1]) if markdown.startswith("#") and "\n" not in parts[1] else 0
+        at = len(markdown.partition("\n")[0]) if markdown.startswith("#") else 0
         markdown = "\n\n".join(filter(None, (markdown[:at], facts, markdown[at:].lstrip("\n"))))
         offsets[offsets >= at] += len(facts) + 2
-    return Page(url, metadata.title, markdown, locate_anchors(blocks, offsets))
+    check_text_size(len(markdown))
+    pieces = side_text(evidence, chances, kept, title, writer)
+    return Page(
+        url,
+        evidence.metadata.title,
+        markdown,
+        locate_anchors(blocks, offsets),
+        side_text=pieces,
+        gaps=frozenset(gaps),
+    )
+
+
+def _gaps(evidence: Evidence, kept: Flags, targets: LinkTargets) -> dict[Gap, str]:
+    """What the page lacks, each with the line that says so."""
+    gaps = {Gap.PAYWALL: labels.PAYWALL} if is_teaser(evidence, kept) else {}
+    if address := next_page(evidence, targets):
+        gaps[Gap.NEXT_PAGE] = labels.NEXT_PAGE.format(address=address)
+    return gaps

@@ -1,16 +1,115 @@
 """Chooses the pieces of side text that go with a page's main text."""
 
-from webpage_assistant.results import Page
+import re
 
-SIDE_TEXT_HEADING = "Elsewhere on the page, outside its main text:"
+import numpy as np
+from numpy.typing import NDArray
+
+from webpage_assistant.catalogue.page_labels import SIDE_TEXT_HEADING, SIDE_TEXT_LEFT_OUT
+from webpage_assistant.excerpting.request_words import FILLER_PHRASES, FILLER_WORDS
+from webpage_assistant.excerpting.side_topics import FACT_TOPICS, SECTION_TOPICS
+from webpage_assistant.excerpting.terms import text_terms
+from webpage_assistant.results import Page, SideText
+from webpage_assistant.text.scripts import UNSPACED
+
+# In bytes, which follow tokens better than characters do.
+_USUAL_SIZE = 1200
+_SIZE_WITH_BEST_MATCHES = 2000
+_SIZE_WITH_SECTION = 12_000
+_LEAST_SCORE = 0.25
+_LEAST_WORTH_UNASKED = 0.4
+_CLEAR_MATCH = 0.6
+_MAX_QUESTION_CHARACTERS = 1000
+_MAX_WORDS = 60
+_COMPARED_MAIN_TEXT = 50_000
+_FILLERS = frozenset(FILLER_WORDS)
+_FILLER_PHRASE = re.compile("|".join(FILLER_PHRASES))
+_UNSPACED = "".join(f"{chr(first)}-{chr(last)}" for first, last in UNSPACED)
+# Without spaces to go by, every two signs count as a word.
+_WORD = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|([^\s{_UNSPACED}!-/:-@\[-`’“”]+)")
+
+Scores = NDArray[np.float64]
 
 
 def side_text_for(page: Page, question: str, room: int) -> str:
     """At most `room` characters, under a line that says what they are. Empty if nothing is worth it."""
-    chosen, room = [], room - len(SIDE_TEXT_HEADING)
-    for place, piece in sorted(enumerate(page.side_text), key=lambda entry: -entry[1].worth):
-        if len(piece.text) < room:
+    pieces, question = page.side_text, question[:_MAX_QUESTION_CHARACTERS].lower()
+    if not pieces:
+        return ""
+    worth = np.array([piece.worth for piece in pieces])
+    match = _word_match(page, question)
+    score = worth + match + _fact_match(pieces, question) * (0.3 + worth)
+    sizes = np.array([len(piece.text.encode(errors="replace")) + 3 for piece in pieces])
+    wanted = _in_asked_section(pieces, question)
+    allowance = np.where(match >= _CLEAR_MATCH, _SIZE_WITH_BEST_MATCHES, _USUAL_SIZE)
+    is_candidate = wanted | (score >= np.where(score > worth, _LEAST_SCORE, _LEAST_WORTH_UNASKED))
+    # An asked section is read from its start, after those of its pieces that match.
+    rank = np.where(wanted, 0.4 + match, score / (1 + sizes / 600))
+    room -= len(SIDE_TEXT_HEADING) + (len(SIDE_TEXT_LEFT_OUT) + 8) * bool(wanted.any())
+    chosen: list[int] = []
+    spent = {True: 0, False: 0}
+    for place in np.flatnonzero(is_candidate)[np.argsort(-rank[is_candidate], kind="stable")].tolist():
+        piece, is_wanted = pieces[place], bool(wanted[place])
+        limit = _SIZE_WITH_SECTION if is_wanted else allowance[place]
+        length = len(piece.text) + len(piece.section) + 8
+        if length <= room and spent[is_wanted] + sizes[place] <= limit:
             chosen.append(place)
-            room -= len(piece.text) + 1
-    lines = [page.side_text[place].text for place in sorted(chosen)]
-    return "\n".join([SIDE_TEXT_HEADING, *lines]) if lines else ""
+            room -= length
+            spent[is_wanted] += sizes[place] + len(piece.section) * (not is_wanted) // 2
+    if not chosen:
+        return ""
+    left_out = int(wanted.sum() - wanted[chosen].sum())
+    ending = f"\n\n{SIDE_TEXT_LEFT_OUT.format(count=left_out)}" if left_out else ""
+    return _listed([pieces[place] for place in sorted(chosen)]) + ending
+
+
+def _listed(pieces: list[SideText]) -> str:
+    lines, section = [SIDE_TEXT_HEADING], ""
+    for piece in pieces:
+        if piece.section != section:
+            section = piece.section
+            lines.append(f"\n{section.rstrip(':')}:" if section else "")
+        lines.append(f"\n{piece.text}\n" if "\n" in piece.text else f"- {piece.text}")
+    return "\n".join(lines).rstrip()
+
+
+def _word_match(page: Page, question: str) -> Scores:
+    """By piece: about 1 if it has two of the question's rarer words."""
+    pieces = page.side_text
+    found = (pair or word for pair, word in _WORD.findall(_FILLER_PHRASE.sub(" ", question)))
+    words = [word for word in dict.fromkeys(found) if word not in _FILLERS and len(word) > 1][:_MAX_WORDS]
+    match = np.zeros(len(pieces))
+    if not words:
+        return match
+    texts = [f"{piece.text} {piece.section} " for piece in pieces]
+    texts.append(page.markdown[:_COMPARED_MAIN_TEXT])
+    lengths = np.array(list(map(len, texts)))
+    terms, offsets = text_terms("".join(texts))
+    asked = [np.unique(text_terms(word)[0]) for word in words]
+    is_asked = np.isin(terms, np.concatenate(asked))
+    terms, holders = terms[is_asked], np.searchsorted(np.cumsum(lengths), offsets[is_asked], side="right")
+    for own in filter(len, asked):
+        share = sum(np.bincount(holders[terms == term], minlength=len(texts)) > 0 for term in own[:12]) / len(
+            own[:12]
+        )
+        has_word = np.where(share >= 0.5, share, 0)
+        rarity = 1 / (1 + 0.35 * np.log(max(int(np.count_nonzero(has_word)), 1)))
+        # A word that the main text lacks is the likelier to lead to the answer.
+        match += has_word[:-1] * rarity * (0.6 - 0.3 * has_word[-1] ** 2)
+    match /= np.sqrt(max(len(words) / 5, 1)) * (1 + lengths[:-1] / 2000)
+    # A value follows its label, and an answer its question.
+    near = np.convolve(match, [0.3, 0, 0.5, 0.25])[1 : len(match) + 1]
+    return np.asarray(np.maximum(match, np.minimum(near, 0.7 * match.max())))
+
+
+def _fact_match(pieces: tuple[SideText, ...], question: str) -> Scores:
+    """By piece: whether it has the shape of what is asked for, such as a price or a telephone number."""
+    shapes = [shape for asking, shape in FACT_TOPICS if asking.search(question)]
+    return np.array([any(shape.search(piece.text[:300]) for shape in shapes) for piece in pieces], float)
+
+
+def _in_asked_section(pieces: tuple[SideText, ...], question: str) -> NDArray[np.bool_]:
+    headings = [heading for asking, heading in SECTION_TOPICS if asking.search(question)]
+    sections = {piece.section for piece in pieces}
+    asked = {section for section in sections if any(heading.search(section.lower()) for heading in headings)}
+    return np.array([piece.section in asked for piece in pieces])

@@ -11,6 +11,7 @@ _INVISIBLE_CHARACTERS = re.compile(
 )
 # One or two shape a letter or an emoji. A longer run can only be a code.
 _JOINER_RUNS = re.compile(r"([\u200c\u200d\ufe00-\ufe0f]{2})[\u200c\u200d\ufe00-\ufe0f]+")
+_NOT_LETTERS = re.compile(r"[\W_]+")
 
 
 def strip_invisible(text: str) -> str:
@@ -26,6 +27,11 @@ def collapse_whitespace(text: str) -> str:
         return text
     core = " ".join(text.split())
     return f"{' ' * text[0].isspace()}{core}{' ' * text[-1].isspace()}" if core else " "
+
+
+def letters_of(text: str, limit: int = 400) -> str:
+    """The letters and digits at the start of a text, in lower case, for comparing."""
+    return _NOT_LETTERS.sub("", text[:limit]).lower()
 
 
 def plain_line(text: str, limit: int) -> str:

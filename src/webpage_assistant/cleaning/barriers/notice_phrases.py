@@ -17,16 +17,21 @@ BOT_CHECK_PHRASES = _any_phrase(r"""
     (?:complete|solve) the (?:security check|captcha|challenge)
     (?:enter|type) the characters (?:you see|below)|you have been blocked
     request (?:unsuccessful|(?:was |has been )blocked)|^access to this page has been denied
-    ^access denied(?! (?:for|when|while|error|on|in) )
-    ^request rejected$|requested url was rejected
+    ^access denied(?! (?:for|when|while|error|on|in) )|^request rejected$|requested url was rejected
     ^(?:403 )?forbidden$|^too many requests|review the security of your connection|^ddos-guard
-    security checkpoint$|kein (?:ro)?bot(?:er)? sind|ein mensch sind|^nur einen moment
-    ^zugriff verweigert|êtes (?:un )?humain|pas un robot|^un instant\W*$|^accès refusé
-    eres (?:un )?(?:ser )?humano|no (?:eres|soy|es) un robot|^acceso denegado|é humano|não (?:é|sou) um robô
+    security checkpoint$|kein (?:ro)?bot(?:er)? sind|ein mensch sind|^nur einen moment|^zugriff verweigert
+    êtes (?:un )?humain|pas un robot|^un instant\W*$|^accès refusé|eres (?:un )?(?:ser )?humano
+    no (?:eres|soy|es) un robot|^acceso denegado|é humano|não (?:é|sou) um robô
     (?:sei|essere) un (?:essere )?umano|non sei un robot|geen robot bent|een mens bent
     jesteś (?:człowiekiem|robotem)|вы не робот|вы человек|проверка браузера|доступ запрещ|robot olmadığınız
     人机验证|安全验证|您是真人|不是机器人|不是機器人|ロボットでは(?:ない|ありません)|人間であること|로봇이 아
-    사람인지 확인|لست روبوت
+    사람인지 확인|لست روبوت|完成验证|完成驗證|环境异常|访问异常|异常流量|访问过于频繁|拖动.{0,6}滑块|滑动验证
+    输入验证码后|アクセスが制限|비정상적인 (?:접근|트래픽)|자동입력 방지|подтвердите, что запросы
+    доступ ограничен|подозрительн\w+ (?:активност|трафик)|ungewöhnliche\w* (?:aktivität|datenverkehr)
+    sicherheits(?:über)?prüfung ab|trafic (?:inhabituel|exceptionnel)|tráfico inusual|tráfego incomum
+    traffico insolito|bukan robot|không phải (?:là )?(?:robot|người máy)
+    (?:complete|pass) (?:the )?verification to (?:continue|proceed)|blocked by network security
+    verif\w+ (?:your|the) (?:browser|connection|device)\W*$
 """)
 BOT_CHECK_MARKUP = re.compile(
     r"captcha|turnstile|cf-chl|challenge-(?:form|running|stage|error)|cf-browser-verif"
@@ -55,12 +60,21 @@ PAYWALL_PHRASES = _any_phrase(r"""
     to (?:continue|keep) reading[a-z ,]{0,30}(?:subscri|sign|log ?in|regist)|already a (?:paid )?subscriber
     (?:for|to) (?:paid |paying |our )?subscribers only|(?:article|content|post|story) is for members
     only (?:available )?(?:for|to) (?:paid )?subscribers|is (?:reserved )?for (?:paid |paying )?subscribers
-    reached your (?:free |monthly )*(?:article )?limit|nur für abonnenten|weiterlesen mit
-    (?:bereits|schon) abonnent|um weiterzulesen|réservée? aux abonnés|déjà abonné
-    (?:exclusivo|solo) para suscriptores|suscríbete para (?:seguir|continuar|leer)|riservato agli abbonati
-    abbonati per (?:continuare|leggere)|exclusivo para assinantes|alleen voor abonnees
-    только (?:для )?подписчик|有料会員限定|会員限定記事|订阅后(?:继续)?阅读|付费(?:后)?阅读|유료 회원
+    (?:log|sign) ?in (?:or [a-z ]{4,20} )?to (?:continue reading|keep reading|read the (?:full|rest))
+    keep reading with a
+    (?:upgrade|become a member|join)[a-z ]{0,25} to (?:continue|keep|read the (?:full|rest))
+    jetzt weiterlesen|pour lire la suite|il vous reste .{1,10} de cet article
+    para (?:seguir|continuar) leyendo|para continuar (?:lendo|a ler)|доступ\w* (?:только )?по подписке
+    この記事は有料|続きを読むには|登录后.{0,6}全文|reached your (?:free |monthly )*(?:article )?limit
+    nur für abonnenten|weiterlesen mit|(?:bereits|schon) abonnent|um weiterzulesen|réservée? aux abonnés
+    déjà abonné|(?:exclusivo|solo) para suscriptores|suscríbete para (?:seguir|continuar|leer)
+    riservato agli abbonati|abbonati per (?:continuare|leggere)|exclusivo para assinantes
+    alleen voor abonnees|только (?:для )?подписчик|有料会員限定|会員限定記事|订阅后(?:继续)?阅读
+    付费(?:后)?阅读|유료 회원
 """)
+
+# These invite a reader to sign in or to pay, also where the whole text was served.
+PAYWALL_INVITATIONS = _any_phrase("already a|bereits|schon|déjà|to unlock")
 
 CONSENT_WALL_PHRASES = _any_phrase(r"""
     ^before you continue|^we value your privacy|^your privacy choices
@@ -99,7 +113,13 @@ LOADING_PHRASES = _any_phrase(r"""
     loading|please wait|redirecting|lädt|wird geladen|laden|chargement|cargando|carregando|caricamento
     ładowanie|загрузка|yükleniyor|加载中|正在加载|載入中|読み込み中|로딩 ?중
 """)
-LOADING_NOTICE = re.compile(rf"(?:{LOADING_PHRASES.pattern})(?:[\w, ]{{0,30}}(?:…|\.\.\.)|\W*)")
+LOADING_NOTICE = re.compile(
+    rf"(?:{LOADING_PHRASES.pattern})(?:[\w,. ]{{0,30}}(?:…|\.\.\.|please wait\W*)|\W*)"
+)
+NEXT_WORDS = _any_phrase(r"""
+    next|older|weiter|nächste|suivant|siguiente|próxim|seguinte|successiv|avanti|volgende|następn|nästa|další
+    sonraki|след|далее|впер[её]д|далі|下一[页頁]|次|다음|التالي|^[›»→>]+$
+""")
 APP_ROOT_ID = re.compile(
     r"(?:_*(?:root|app|next|nuxt|gatsby|svelte)|(?:react|app|vue|main)[-_]?(?:root|app|mount))"
 )

@@ -1,4 +1,4 @@
-"""Pages that stand in for the one asked for: checks, walls, soft 404s and script shells.
+"""Pages that stand in for the one asked for: checks, walls and soft 404s.
 
 Each verdict needs a short page as well as a sign, so that an article about CAPTCHAs is read.
 """
@@ -8,22 +8,20 @@ from dataclasses import dataclass
 
 from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.cleaning.barriers.notice_phrases import (
-    APP_ROOT_ID,
     BOT_CHECK_MARKUP,
     BOT_CHECK_PATH,
     BOT_CHECK_PHRASES,
     CONSENT_PATH,
     CONSENT_WALL_ADDRESS,
     CONSENT_WALL_PHRASES,
-    LOADING_NOTICE,
     NOT_FOUND_PATH,
     NOT_FOUND_PHRASES,
     PAYWALL_PHRASES,
-    SHELL_PHRASES,
     SIGN_IN_DEMANDS,
     SIGN_IN_PATH,
     SIGN_IN_PHRASES,
 )
+from webpage_assistant.cleaning.barriers.teasers import is_marked_as_paid
 from webpage_assistant.cleaning.blocks.splitting import Blocks
 from webpage_assistant.cleaning.blocks.structures import BlockForm
 from webpage_assistant.cleaning.furniture.marked import agreeing_controls, find_consent_banners
@@ -80,29 +78,6 @@ def find_barrier(evidence: Evidence, kept: Flags, url: str) -> Cause | None:
     return None
 
 
-def is_script_shell(evidence: Evidence, kept: Flags) -> bool:
-    """Whether the page has no main text until its scripts run."""
-    blocks, document, title = evidence.blocks, evidence.blocks.document, evidence.metadata.title
-    if blocks.size[kept].sum() > _NOTICE_LENGTH:
-        return False
-    lines = _lowered(blocks, kept, _NOTICE_LENGTH)
-    others = [line for line in lines if not (SHELL_PHRASES.search(line) or LOADING_NOTICE.fullmatch(line))]
-    has_notice = len(others) < len(lines)
-    scripts = (
-        document.attributes[script].get("type", "") for script in document.each(document.tagged("script"))
-    )
-    has_scripts = any("json" not in kind for kind in scripts)
-    if not others:
-        return has_notice or has_scripts
-    roots = document.named(
-        APP_ROOT_ID.fullmatch, document.tagged("div", "main", "section")
-    ) | document.tagged("app-root")
-    has_empty_root = has_scripts and roots.any() and (blocks.last == blocks.first)[roots].all()
-    only_names_site = all(line in title.lower() for line in others)
-    in_banner = document.within(document.tagged("header", "a"))[blocks.holder[kept]].all()
-    return bool((only_names_site and has_notice) or (has_empty_root and (only_names_site or in_banner)))
-
-
 def _lowered(blocks: Blocks, chosen: Flags, limit: int) -> list[str]:
     return [blocks.openings[block].lower() for block in chosen.nonzero()[0][:limit]]
 
@@ -134,10 +109,7 @@ def _is_soft_404(signs: _Signs, address: str) -> bool:
 def _is_paywall_stub(evidence: Evidence, signs: _Signs) -> bool:
     if signs.length >= _STUB_LENGTH:
         return False
-    if any(
-        entity.get("isAccessibleForFree") in (False, "False", "false")
-        for entity in evidence.metadata.entities
-    ):
+    if is_marked_as_paid(evidence.metadata):
         return True
     dialogs = evidence.blocks.document.with_role(("dialog", "alertdialog"))
     overlaid = _lowered(evidence.blocks, evidence.blocks.document.within(dialogs)[evidence.blocks.holder], 20)

@@ -1,11 +1,13 @@
 """Formulas as one line of text. The bare text of MathML would turn x squared into x2."""
 
-from collections.abc import Iterator
+import re
 
 from webpage_assistant.cleaning.parsing.document import Document, Flags
 from webpage_assistant.text.characters import plain_line
 
 _MAX_FORMULA = 2000
+# A command, a group or a power, and no path on a disk.
+_LOOKS_LIKE_TEX = re.compile(r"\A(?![A-Z]:\\|.*\.(?:png|jpe?g|gif)\Z).*?(?:\\[a-zA-Z]{2}|[\^_]\{|[\w)]\^\w)")
 # What stands before, between and after the parts of each layout.
 _FORMULA_SIGNS = {
     "msup": ("", "^", " "),
@@ -24,13 +26,16 @@ def spell_out_formulas(document: Document, unseen: Flags) -> dict[int, str]:
         for script in document.each(document.tagged("script") & ~unseen[document.parent])
         if document.attributes[script].get("type", "").startswith("math/tex")
     }
+    for image in document.each(document.tagged("img") & ~unseen):
+        if _LOOKS_LIKE_TEX.search(source := document.attributes[image].get("alt", "")[:_MAX_FORMULA]):
+            words[int(document.opens[image])] = _as_tex(source)
     if (formulas := document.tagged("math")).any():
         words |= _layout_signs(document, unseen) | _formula_sources(document, formulas, unseen)
     return words
 
 
 def _as_tex(source: str) -> str:
-    return f"${plain_line(source, _MAX_FORMULA)}$"
+    return f"${plain_line(source, _MAX_FORMULA).strip('$ ')}$"
 
 
 def _layout_signs(document: Document, unseen: Flags) -> dict[int, str]:
@@ -45,19 +50,12 @@ def _layout_signs(document: Document, unseen: Flags) -> dict[int, str]:
             first, following = "", [" choose ", ""]
         event = int(document.opens[layout])
         signs[event] = first
-        for part, sign in zip(_children(document, layout), following, strict=False):
+        for part, sign in zip(document.children(layout), following, strict=False):
             is_compound = document.after[part] > part + 2
             signs[event] += "(" * int(is_compound)
             event = int(document.closes[part])
             signs[event] = ")" * int(is_compound) + sign
     return {event: document.pieces[event].strip() + sign for event, sign in signs.items()}
-
-
-def _children(document: Document, element: int) -> Iterator[int]:
-    child = element + 1
-    while child < document.after[element]:
-        yield child
-        child = int(document.after[child])
 
 
 def _formula_sources(document: Document, formulas: Flags, unseen: Flags) -> dict[int, str]:

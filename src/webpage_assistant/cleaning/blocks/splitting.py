@@ -11,16 +11,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webpage_assistant.catalogue.causes import Cause
+from webpage_assistant.catalogue.page_labels import ACCEPTED_ANSWER
+from webpage_assistant.cleaning.blocks.listings import (
+    diff_signs,
+    find_line_numbers,
+    find_listings,
+    find_painted_copies,
+)
 from webpage_assistant.cleaning.blocks.structures import BlockForm, whole_forms
-from webpage_assistant.cleaning.blocks.symbols import spell_out_symbols
+from webpage_assistant.cleaning.blocks.symbols import find_accepted_answers, spell_out_symbols
 from webpage_assistant.cleaning.parsing.document import Document, Flags, Indices, Numbers, range_sums
 from webpage_assistant.cleaning.parsing.markup_names import (
     BLOCK_TAGS,
     STRUCK_CLASS,
     STRUCK_TAGS,
 )
+from webpage_assistant.cleaning.visibility.controls import find_controls
 from webpage_assistant.cleaning.visibility.styles import Styling
-from webpage_assistant.cleaning.visibility.unseen import find_blank_cells, find_line_numbers, find_unseen
+from webpage_assistant.cleaning.visibility.unseen import find_blank_cells, find_hidden
 from webpage_assistant.results import UnreadableError
 
 MAX_BLOCKS = 200_000
@@ -38,8 +46,11 @@ class Blocks:
     document: Document
     pieces: list[str]  # The document's, with unseen text emptied and symbols spelt out.
     # By element.
-    unseen: Flags
+    unseen: Flags  # Hidden, or part of a form control.
+    hidden: Flags
+    controls: Flags  # The buttons, labels and drop-down lists that a reader sees.
     blank_cells: Flags
+    accepted: Flags  # The accepted answers of a thread.
     struck: Flags
     raised: Flags
     first: Indices  # The blocks in an element are first[element] up to last[element].
@@ -64,13 +75,19 @@ class Blocks:
 
 def split_blocks(document: Document) -> Blocks:
     styling = Styling(document)
-    gutters = find_line_numbers(document)
-    unseen = find_unseen(document, styling) | document.within(gutters)
+    listings = find_listings(document)
+    gutters = find_line_numbers(document, listings)
+    hidden = find_hidden(document, styling)
+    hidden |= document.within(gutters | find_painted_copies(document, hidden))
+    controls = find_controls(document)
+    unseen = hidden | document.within(controls)
     sizes = document.piece_sizes * ~unseen[document.owner]
     for low, high in document.stream_fallbacks:
         sizes[low:high] = 0
-        unseen[np.searchsorted(document.opens, low) : np.searchsorted(document.opens, high)] = True
-    unseen |= _needless_noscript(document, sizes)
+        hidden[np.searchsorted(document.opens, low) : np.searchsorted(document.opens, high)] = True
+    hidden |= _needless_noscript(document, sizes)
+    unseen |= hidden
+    controls &= ~hidden
 
     pieces = document.pieces.copy()
     is_emptied = unseen[document.owner]
@@ -79,13 +96,27 @@ def split_blocks(document: Document) -> Blocks:
     sizes *= ~is_emptied
     for event, text in spell_out_symbols(document, unseen, sizes).items():
         pieces[event], sizes[event] = text, len(text.strip())
+    accepted = find_accepted_answers(document, unseen)
+    for event in document.opens[accepted].tolist():  # A thread shows it by a colour or a tick.
+        pieces[event] = f"{ACCEPTED_ANSWER} {pieces[event]}"
+        sizes[event] = len(pieces[event].strip())
     breaks = document.opens[document.tagged("br") & ~unseen]
     for event in breaks.tolist():
         pieces[event] = LINE_BREAK
 
-    forms = whole_forms(document, sizes, gutters)
+    forms = whole_forms(document, sizes, listings, gutters)
+    for event, text in diff_signs(document, forms == BlockForm.CODE, pieces).items():
+        pieces[event] = text
     inside_whole = document.within(forms > 0)[document.parent]
     forms[inside_whole] = BlockForm.PROSE
+    items = (
+        document.tagged("li")
+        & document.within(forms == BlockForm.TABLE)
+        & ~unseen
+        & (document.text_sizes > 0)
+    )
+    for event in document.closes[items & items[document.next_sibling]].tolist():
+        pieces[event] = " · "  # A cell has one line, in which the items of a list would run together.
     block_level = (document.tagged(*BLOCK_TAGS) & ~inside_whole & ~unseen) | (forms > 0)
     block_level |= document.with_role(("row",)) & ~inside_whole & ~unseen
     is_cut = block_level[document.subject]
@@ -110,7 +141,10 @@ def split_blocks(document: Document) -> Blocks:
         document=document,
         pieces=pieces,
         unseen=unseen,
+        hidden=hidden,
+        controls=controls,
         blank_cells=find_blank_cells(document, styling, unseen),
+        accepted=accepted,
         struck=_struck_out(document, styling),
         raised=document.tagged("sup")
         | (styling.switched_on("raised") & (document.text_sizes <= _MAX_EXPONENT_CHARACTERS)),

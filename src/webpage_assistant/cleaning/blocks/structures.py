@@ -1,22 +1,20 @@
 """Which elements are headings, data tables and listings: each is one block, whatever it holds."""
 
-import re
 from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
 
+from webpage_assistant.cleaning.blocks.listings import with_several_lines
 from webpage_assistant.cleaning.parsing.document import Document, Flags, Indices, range_sums
 from webpage_assistant.cleaning.parsing.markup_names import (
     CELL_ROLES,
     CELL_TAGS,
     HEADING_TAGS,
-    PREFORMATTED_TAGS,
 )
 
 _MAX_HEADING_CHARACTERS = 400  # A longer one was left unclosed, or is used for its font.
 _MAX_HEADERLESS_CELL = 500
-_KEEPS_WHITESPACE = re.compile(r"white-space: ?pre(?!-)")
 
 
 class BlockForm(IntEnum):
@@ -43,21 +41,11 @@ def table_parts(document: Document) -> TableParts:
     )
 
 
-def _lines_set_as_code(document: Document) -> Flags:
-    return _with_several_lines(document, document.with_style(_KEEPS_WHITESPACE, document.tagged("code")))
-
-
-def _with_several_lines(document: Document, among: Flags) -> Flags:
-    return document.flags([at for at in document.each(among) if "\n" in document.opening_text(at)])
-
-
-def whole_forms(document: Document, sizes: Indices, gutters: Flags) -> Indices:
+def whole_forms(document: Document, sizes: Indices, code: Flags, gutters: Flags) -> Indices:
     """By element: its `BlockForm`."""
     size = range_sums(sizes, document.opens, document.closes)
     forms = np.zeros(len(document), np.intp)
     headings = document.tagged(*HEADING_TAGS)
-    code = document.tagged(*PREFORMATTED_TAGS)
-    code |= _lines_set_as_code(document)
     tables = document.tagged("table") | document.with_role(("table",))
     forms[headings & (size <= _MAX_HEADING_CHARACTERS)] = BlockForm.HEADING
     forms[code] = BlockForm.CODE
@@ -69,7 +57,7 @@ def whole_forms(document: Document, sizes: Indices, gutters: Flags) -> Indices:
         parts = table_parts(document)
         cells, rows = parts.cells, count(parts.rows)
         # A row has no place for the page's title, or for the lines of a listing.
-        misfits = count(_with_several_lines(document, code & document.within(tables)))
+        misfits = count(with_several_lines(document, code & document.within(tables)))
         has_header = (count(parts.headers) > 0) & (4 * misfits < rows) & (count(document.tagged("h1")) == 0)
         page_like = headings | code | document.tagged("form", "nav") | (cells & (size > _MAX_HEADERLESS_CELL))
         filled = count(cells & (size > 0))
@@ -79,5 +67,5 @@ def whole_forms(document: Document, sizes: Indices, gutters: Flags) -> Indices:
         is_data &= count(cells & (size > 10 * _MAX_HEADERLESS_CELL)) == 0
         tables &= count(tables) == 1
         forms[tables & is_data & ~document.with_role(("presentation", "none"))] = BlockForm.TABLE
-        forms[tables & (count(gutters & cells) >= rows) & (rows > 0) & (count(code) == 0)] = BlockForm.CODE
+        forms[tables & (2 * count(gutters & cells) > rows) & (count(code) == 0)] = BlockForm.CODE
     return forms

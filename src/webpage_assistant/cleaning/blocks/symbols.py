@@ -1,4 +1,6 @@
-"""Words for what a page says without text: icons, check boxes, emoji images and decimal points."""
+"""Words for what a page says without text: icons, check boxes, decimal points, dates and marks."""
+
+import re
 
 import numpy as np
 
@@ -6,17 +8,23 @@ from webpage_assistant.cleaning.blocks.formulas import spell_out_formulas
 from webpage_assistant.cleaning.blocks.structures import table_parts
 from webpage_assistant.cleaning.parsing.document import Document, Flags, Indices, range_sums
 from webpage_assistant.cleaning.parsing.markup_names import (
+    ACCEPTED_CLASS,
     CENTS_CLASS,
     CROSS_ICON_NAME,
     ICON_FILE,
+    RELATIVE_TIME,
     TEXT_IMAGE_CLASS,
     TICK_ICON_NAME,
+    TIME_TAGS,
     VERDICT_LABEL,
 )
 from webpage_assistant.text.characters import plain_line
 
 _MAX_ICON_LABEL = 60
 _MAX_ICON_PARTS = 12
+_MIN_ANSWER_CHARACTERS = 30
+_MASKED_ADDRESS = re.compile(r"(?:[0-9a-fA-F]{2}){2,400}")
+_ISO_DAY = re.compile(r"(\d{4})-\d\d-\d\d")
 
 
 def spell_out_symbols(document: Document, unseen: Flags, sizes: Indices) -> dict[int, str]:
@@ -28,6 +36,8 @@ def spell_out_symbols(document: Document, unseen: Flags, sizes: Indices) -> dict
         **_list_icons(document, unseen, size, sizes),
         **_task_boxes(document, unseen),
         **_decimal_points(document, size),
+        **_unmasked_addresses(document, unseen),
+        **_full_dates(document, unseen),
         **spell_out_formulas(document, unseen),
     }
 
@@ -90,6 +100,47 @@ def _decimal_points(document: Document, size: Indices) -> dict[int, str]:
         if before[-1:].isdigit() and document.pieces[start].isdigit():
             words[start] = f".{document.pieces[start]}"
     return words
+
+
+def _unmasked_addresses(document: Document, unseen: Flags) -> dict[int, str]:
+    """Cloudflare masks all that looks like an email address, `npm i a@1.0` too, until a script runs."""
+    words = {}
+    for element, masked in document.values_of("data-cfemail"):
+        if not unseen[element] and _MASKED_ADDRESS.fullmatch(masked):
+            key, *rest = bytes.fromhex(masked)
+            address = bytes(byte ^ key for byte in rest).decode(errors="replace")
+            words[int(document.opens[element])] = plain_line(address, len(address))
+    return words
+
+
+def _full_dates(document: Document, unseen: Flags) -> dict[int, str]:
+    """The day behind "3 weeks ago", or behind a blank that a script fills in."""
+    words = {}
+    for element in document.each(document.tagged(*TIME_TAGS) & ~unseen):
+        day = _ISO_DAY.match(document.attributes[element].get("datetime", ""))
+        text = document.opening_text(element)
+        if day and day[1] not in text and (not text or RELATIVE_TIME.search(text.lower())):
+            last = int(document.closes[element]) - 1
+            if not unseen[document.owner[last]]:
+                words[last] = f"{document.pieces[last]} ({day[0]})" if text else f" {day[0]} "
+    return words
+
+
+def find_accepted_answers(document: Document, unseen: Flags) -> Flags:
+    posts = document.tagged("div", "article", "li", "section") & ~unseen
+    posts &= document.text_sizes > _MIN_ANSWER_CHARACTERS
+    stated = [at for at, name in document.values_of("itemprop") if "acceptedAnswer" in name]
+    # With several, it is a list of frequent questions, each with its only answer.
+    marked = (document.flags(stated if len(stated) == 1 else []) & posts) | document.classed(
+        _is_accepted, posts
+    )
+    outermost: Flags = marked & ~document.within(marked)[document.parent]
+    return outermost
+
+
+def _is_accepted(name: str) -> bool:
+    is_likely = "accepted" in name or "solution" in name or "best" in name or "chosen" in name
+    return is_likely and "has-" not in name and bool(ACCEPTED_CLASS.search(name))
 
 
 def _cell_icon_label(document: Document, cell: int) -> str:

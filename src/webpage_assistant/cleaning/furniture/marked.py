@@ -22,7 +22,7 @@ _MAX_BUTTON_CHARACTERS = 40
 
 
 def find_furniture(blocks: Blocks) -> Flags:
-    """By block: navigation, the page's footer, dialogs, consent banners and adverts."""
+    """By block: navigation, the page's footer, dialogs and adverts."""
     document = blocks.document
     size, prose = blocks.element_sum(blocks.size), blocks.element_sum(blocks.size - blocks.link_size)
     main = document.tagged("main", "article") | document.with_role(("main",))
@@ -39,7 +39,7 @@ def find_furniture(blocks: Blocks) -> Flags:
     # An unclosed or misnamed wrapper can hold the page itself.
     titles = document.tagged("h1") & (prose > 0)
     is_wrapper = (document.holding(main | titles) & (prose > prose[0] / 2)) | document.tagged("html", "body")
-    return document.within((marked & ~is_wrapper) | find_consent_banners(blocks))[blocks.holder]
+    return document.within(marked & ~is_wrapper)[blocks.holder]
 
 
 def find_consent_banners(blocks: Blocks) -> Flags:

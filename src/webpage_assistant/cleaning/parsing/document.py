@@ -5,7 +5,7 @@ start and its end, also numbered in page order; `pieces[event]` is the text that
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -55,6 +55,12 @@ class Document:
     def name(self, element: int) -> str:
         """Class and id, in lower case."""
         return f"{self.classes(element)} {self.attributes[element].get('id', '')[:100]}".lower()
+
+    def children(self, element: int) -> Iterator[int]:
+        child = element + 1 if self.after[element] > element + 1 else 0
+        while child:
+            yield child
+            child = self.next_sibling.item(child)
 
     def text(self, element: int) -> str:
         return "".join(self.pieces[self.opens[element] : self.closes[element]])
@@ -163,6 +169,12 @@ class Document:
     def doublings(self) -> int:
         """How often a step towards the root must double to reach it from anywhere."""
         return int(self.depth.max()).bit_length()
+
+    @cached_property
+    def next_sibling(self) -> Indices:
+        """By element, or the root where there is none."""
+        following = self.after % len(self)
+        return np.where(self.parent[following] == self.parent, following, 0)
 
     @cached_property
     def ids(self) -> list[tuple[int, str]]:

@@ -19,6 +19,7 @@ CELL_ROLES = word_set("cell gridcell columnheader rowheader")
 LIST_TAGS = word_set("ul ol dl menu")
 PREFORMATTED_TAGS = word_set("pre xmp listing plaintext")
 INLINE_CODE_TAGS = word_set("code kbd samp tt")
+TIME_TAGS = word_set("time relative-time time-ago")
 STRUCK_TAGS = word_set("del s strike")
 BLOCK_TAGS = (HEADING_TAGS | CELL_TAGS | LIST_TAGS | PREFORMATTED_TAGS) | word_set(
     "address article aside blockquote body caption center dd details dialog div dt fieldset figcaption "
@@ -27,16 +28,16 @@ BLOCK_TAGS = (HEADING_TAGS | CELL_TAGS | LIST_TAGS | PREFORMATTED_TAGS) | word_s
 )
 FIELD_TAGS = word_set("input select textarea")
 # Their text is never shown as part of the page.
-UNSHOWN_TAGS = FIELD_TAGS | word_set(
-    "annotation annotation-xml audio canvas datalist iframe noembed noframes object option rp rt script "
-    "style svg template title video"
+UNSHOWN_TAGS = word_set(
+    "annotation annotation-xml audio canvas datalist iframe input noembed noframes object rp rt script "
+    "style svg template textarea title video"
 )
 # Hiding these says nothing of their text: pages hide the body while they load, and libxml2 takes
 # the rest, which are void, to hold whatever follows them.
 UNHIDEABLE_TAGS = word_set("html head body embed keygen source track wbr")
 # An element with none of these attributes is fully described by its tag and class.
 TELLING_ATTRIBUTES = word_set(
-    "id style hidden role itemprop itemtype aria-hidden aria-controls aria-expanded"
+    "id style hidden role itemprop itemtype aria-hidden aria-controls aria-expanded data-cfemail data-lang"
 )
 
 _SHOWING_DISPLAY = "(?:block|flex|grid|inline|table|contents|not-sr)"
@@ -72,6 +73,18 @@ LINE_NUMBER_CLASS = re.compile(
     r"line-?(?:nos?|num)|gutter|blob-num|ln-num|(?<![\w-])(?:ln|lnt|gl|line-no|select-none)(?![\w-])"
 )
 CODE_CLASS = re.compile(r"code|blob|highlight|hljs|syntax|source|crayon|line-content")
+# Outside `pre`, only these are sure enough.
+LISTING_CLASS = re.compile(
+    r"(?<![a-z])(?:code(?:block|box)?|sourcecode|hljs|prettyprint|whitespace-pre(?!-))(?![a-z])"
+)
+LISTING_LINE_CLASS = re.compile(r"(?<![a-z])(?:code|file|cm|ace|view|token)[-_]?line(?![a-z]|[-_]?n[ou])")
+CHANGED_LINE_CLASS = re.compile(
+    r"(?<![a-z])(?:(add(?:ition|ed|edline)?|ins(?:ert(?:ed|ion)?)?)|del(?:etion|eted|etedline)?|removed?)(?![a-z])"
+)
+ACCEPTED_CLASS = re.compile(
+    r"(?:accepted|best|chosen)[-_]*(?:answer|solution|post|reply|comment)(?![\w-])|"
+    r"(?:answer|post|message|reply|comment|is)[-_]+(?:accepted|solution)(?![\w-])"
+)
 CODE_LANGUAGE_CLASS = re.compile(r"(?:language-|lang-|highlight-(?:source-)?|brush: ?)([a-z][\w+#]{0,19})")
 TEXT_IMAGE_CLASS = re.compile(r"emoji|smilie|latex|\btex\b")
 VERDICT_LABEL = re.compile(
@@ -84,19 +97,22 @@ CROSS_ICON_NAME = re.compile(
 ICON_FILE = re.compile(
     r"(?:^|[/#])((?:icon[-_])?[a-z]{1,9}(?:[-_](?:icon|circle|red|green))?)(?:\.(?:svg|png|gif))?$"
 )
+RELATIVE_TIME = re.compile(
+    r"\b(?:ago|yesterday|today|now|last|vor|gestern|heute|il y a|hier|hace|ayer|hoy|há|ontem|fa|ieri|geleden|"
+    r"temu|sedan|önce|назад|вчера|сегодня|тому|منذ)\b|前|昨|전$|어제|^\d+ ?[a-z]{1,2}$"
+)
 CENTS_CLASS = re.compile(r"(?<![a-z])(?:cents?|fraction|decimals?)(?![a-z])")
 CODE_LINE_CLASSES = word_set("line code-line token-line cm-line")
 
 # Such a class says what a post is about, not what the element is.
 TOPIC_CLASS = re.compile(r"(?<!\S)(?:category|tag|product_cat|product_tag)-\S+")
 FURNITURE_ROLES = word_set("navigation contentinfo menu menubar search dialog alertdialog")
-CONSENT_NAME = re.compile(
-    r"cookie|consent|gdpr|onetrust|didomi|usercentrics|cmplz|cmp(?<![a-z]cmp)-?(?:box|ui)"
-)
+_CONSENT_VENDORS = r"onetrust|didomi|usercentrics|cmplz|borlabs|cmp(?<![a-z]cmp)-?(?:box|ui)"
+CONSENT_NAME = re.compile(rf"cookie|consent|gdpr|{_CONSENT_VENDORS}")
 # Unlike "cookies" or "gdpr" alone, these name no topic.
 CONSENT_WIDGET_NAME = re.compile(
     r"(?:cookies?|consent|gdpr)[-_]*(?:alert|banner|bar|bo[tx]|consent|dialog|info|law|message|modal|noti|"
-    r"overlay|pop|pref|setting|wall|warn)|onetrust|didomi|usercentrics|cmplz|borlabs|cmp-?(?:box|ui)"
+    rf"overlay|pop|pref|setting|wall|warn)|{_CONSENT_VENDORS}"
 )
 CONSENT_WORDS = re.compile(
     r"cookie|consent|privacy|partner|tracking|datenschutz|куки|çerez|ciastecz|クッキー|쿠키|eväste|kakor",
@@ -134,17 +150,21 @@ TRACKING_PARAMETER = re.compile(
 # Open Graph and schema.org types, in lower case.
 ARTICLE_TYPES = word_set("article newsarticle blogposting techarticle reportagenewsarticle")
 PRODUCT_TYPES = word_set("product productgroup")
-PAGE_GENRES = (
-    ARTICLE_TYPES,
-    PRODUCT_TYPES,
-    word_set("discussionforumposting qapage socialmediaposting"),
-    word_set("collectionpage itemlist product.group"),
-)
+SITE_TYPES = word_set("organization corporation website onlinestore")
+POST_TYPES = word_set("discussionforumposting qapage socialmediaposting")
+PAGE_GENRES = {
+    "an article": ARTICLE_TYPES,
+    "a product": PRODUCT_TYPES,
+    "a thread": POST_TYPES,
+    "a collection": word_set("collectionpage itemlist product.group"),
+}
 
 CURRENCY_WORD = re.compile(
     r"\b(?:USD|EUR|GBP|CHF|AUD|CAD|INR|SEK|NOK|DKK|PLN|kr|zł|Kč|Ft|lei|TL|Rs|Rp)\b|руб|грн|[円元원￥]"
 )
 PROFILE_ADDRESS = re.compile(r"/(?:u|users?|members?|profiles?|people)[/.?]|memberlist\.php")
 AUTHOR_NAME = re.compile(r"author|user-?name|poster|creator")
+POST_NAME = re.compile(r"comment(?!ar[iy])|kommentar|(?<!p)review|(?<![a-z])repl(?:y|ies)")
+INFOBOX_NAME = re.compile(r"infobox|factbox")
 COMMENTS_NAME = re.compile(r"comments")
 LEGAL_LINE = re.compile(r"^(?:©|copyright\W+(?:c\W+)?\d{4})|all rights reserved", re.I)

@@ -76,6 +76,8 @@ class _Recorder:
         elif text == "/$" and self.boundaries:
             opener, start = self.boundaries.pop()
             if opener == "$?":
+                while self.stream_fallbacks and self.stream_fallbacks[-1][0] >= start:
+                    self.stream_fallbacks.pop()  # It lies within this one.
                 self.stream_fallbacks.append((start, len(self.pieces) + 1))
 
     def close(self) -> None:

@@ -1,15 +1,17 @@
 """Everything about a page that the scorer looks at and that no training changes."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from webpage_assistant.cleaning.blocks.splitting import Blocks
-from webpage_assistant.cleaning.furniture.marked import find_furniture
+from webpage_assistant.cleaning.furniture.marked import find_consent_banners, find_furniture
 from webpage_assistant.cleaning.parsing.document import Flags, Indices, Numbers
 from webpage_assistant.cleaning.parsing.metadata import PageMetadata
 from webpage_assistant.cleaning.readability.points import ReadabilityScores, score_readability
 from webpage_assistant.cleaning.scoring.hashed_words import Glyph, HashedWords, hash_words
+from webpage_assistant.text.characters import letters_of
 
 _UNSPACED_GLYPH_LENGTH = 2.5
 _MAX_NAME_CHARACTERS = 160
@@ -27,6 +29,7 @@ class Evidence:
     length: Numbers  # In characters of Latin script or their equivalent.
     prose: Numbers  # The length outside links and furniture.
     furniture: Flags
+    consent: Flags  # The furniture that asks for consent to cookies.
     pattern: Indices  # Shared by blocks in the same kinds of element, such as a list's titles.
     is_repeat: Flags
     copies: Indices
@@ -36,6 +39,40 @@ class Evidence:
     names: HashedWords
     name: Indices
 
+    @cached_property
+    def likes(self) -> Indices:
+        """By element of several blocks: how many of its kind its parent has."""
+        blocks, document = self.blocks, self.blocks.document
+        groups = np.flatnonzero(blocks.last - blocks.first > 1)
+        families = document.parent[groups] * len(document.kinds) + document.kind[groups]
+        _, family, members = np.unique(families, return_inverse=True, return_counts=True)
+        likes = np.zeros(len(document), np.intp)
+        likes[groups] = members[family]
+        return likes
+
+    @cached_property
+    def card(self) -> Indices:
+        """By block: the product, post or teaser that it is in, as one of three or more alike; or the root."""
+        return self.blocks.document.nearest(self.likes >= 3)[self.blocks.holder]
+
+    @cached_property
+    def headlines(self) -> list[str]:
+        """What the page calls itself, as `letters_of` each."""
+        is_title = self.blocks.document.tagged("h1")[self.blocks.container] & ~self.furniture
+        headings = [self.blocks.openings[block] for block in is_title.nonzero()[0][:2]]
+        return list(
+            filter(None, map(letters_of, (self.metadata.title, self.metadata.tag("og:title"), *headings)))
+        )
+
+    def is_headline(self, text: str) -> bool:
+        """Whether the page goes by this name, give or take that of its site."""
+        name = letters_of(text)
+        return len(name) > 3 and any(
+            (name in headline and 3 * len(name) > len(headline))
+            or (headline in name and 2 * len(headline) > len(name))
+            for headline in self.headlines
+        )
+
 
 def gather_evidence(blocks: Blocks, metadata: PageMetadata) -> Evidence:
     document = blocks.document
@@ -43,7 +80,8 @@ def gather_evidence(blocks: Blocks, metadata: PageMetadata) -> Evidence:
     sampled = hashed.glyphs.sum(axis=1)
     length = blocks.size * (1 + (_UNSPACED_GLYPH_LENGTH - 1) * hashed.glyphs[:, Glyph.UNSPACED] / sampled)
     commas = hashed.glyphs[:, Glyph.COMMA] * np.maximum(blocks.size / sampled, 1)
-    furniture = find_furniture(blocks)
+    consent = document.within(find_consent_banners(blocks))[blocks.holder]
+    furniture = find_furniture(blocks) | consent
     known: dict[str, int] = {}
     original = np.array(
         [known.setdefault(text, block) for block, text in enumerate(blocks.openings)], np.intp
@@ -62,6 +100,7 @@ def gather_evidence(blocks: Blocks, metadata: PageMetadata) -> Evidence:
         length=length,
         prose=length * (1 - blocks.link_size / blocks.size) * ~furniture,
         furniture=furniture,
+        consent=consent,
         pattern=np.unique(kinds, return_inverse=True)[1],
         is_repeat=earliest[original] < np.arange(len(blocks)),
         copies=np.bincount(original)[original],

@@ -5,7 +5,7 @@ Changing any of them, or their order, means training again.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,16 +13,15 @@ from numpy.typing import NDArray
 
 from webpage_assistant.cleaning.blocks.structures import BlockForm
 from webpage_assistant.cleaning.parsing.document import Flags, Indices, Numbers, range_sums
-from webpage_assistant.cleaning.parsing.markup_names import PAGE_GENRES, word_set
+from webpage_assistant.cleaning.parsing.markup_names import PAGE_GENRES
 from webpage_assistant.cleaning.scoring.evidence import Evidence
 from webpage_assistant.cleaning.scoring.hashed_words import WORD_BUCKETS, Glyph, hash_words
 
 FeatureMatrix = NDArray[np.int8]  # By feature and block.
-_Columns = Iterator[NDArray[Any]]
+_Columns = Iterator[tuple[str, NDArray[Any]]]
+_SURROUNDINGS = ("group", "larger group", "largest group", "small region", "region", "large region")
 _VALUES_AT_ONCE = 40_000
-_LANDMARK_TAGS = sorted(
-    word_set("main article aside header footer form section figure blockquote li table details button label")
-)
+_LANDMARK_TAGS = ("main", "article", "aside", "form", "section", "figure", "li", "table")
 
 
 @dataclass(frozen=True)
@@ -37,20 +36,26 @@ class WordScores:
 
 def block_features(evidence: Evidence, words: WordScores, chosen: Flags) -> FeatureMatrix:
     """The features of the chosen blocks."""
-    groups = (
-        _own_features,
-        _markup_features,
-        _place_features,
-        _region_features,
-        _card_features,
-        _page_features,
-    )
-    columns = chain.from_iterable(group(evidence, words) for group in groups)
+    columns = (column for _, column in named_features(evidence, words))
     parts = []
     while batch := list(islice(columns, 1 + _VALUES_AT_ONCE // len(chosen))):
         values = np.array(batch, np.float32).compress(chosen, axis=1)
         parts.append((values.clip(-1, 1) * 127).astype(np.int8))
     return np.concatenate(parts)
+
+
+def named_features(evidence: Evidence, words: WordScores) -> _Columns:
+    """Each feature's name, and its value by block."""
+    for group in (
+        _own_features,
+        _neighbour_features,
+        _markup_features,
+        _place_features,
+        _region_features,
+        _card_features,
+        _page_features,
+    ):
+        yield from group(evidence, words)
 
 
 def _magnitude(values: NDArray[Any]) -> Numbers:
@@ -68,12 +73,18 @@ def _shifted(values: NDArray[Any], steps: int) -> NDArray[Any]:
     return shifted
 
 
-def _window_means(values: Numbers, weights: Numbers, reach: int) -> _Columns:
-    """Over the blocks before each block, then over those after it."""
+def _signed_magnitude(values: NDArray[Any]) -> Numbers:
+    signed: Numbers = np.sign(values) * _magnitude(abs(values))
+    return signed
+
+
+def _window_means(name: str, values: Numbers, weights: Numbers, reach: int) -> _Columns:
     at = np.arange(len(values))
     low, high = np.array((at - reach, at + 1)), np.array((at, at + 1 + reach))
     low, high = np.maximum(low, 0), np.minimum(high, len(at))
-    yield from range_sums(values * weights, low, high) / (range_sums(weights, low, high) + 1)
+    before, after = range_sums(values * weights, low, high) / (range_sums(weights, low, high) + 1)
+    yield f"{name} of the {reach} blocks before", before
+    yield f"{name} of the {reach} blocks after", after
 
 
 def _group_mean(group: Indices, values: NDArray[Any], weights: Numbers) -> Numbers:
@@ -81,151 +92,190 @@ def _group_mean(group: Indices, values: NDArray[Any], weights: Numbers) -> Numbe
 
 
 def _own_features(evidence: Evidence, words: WordScores) -> _Columns:
-    blocks, hashed = evidence.blocks, evidence.hashed
-    links = blocks.link_size / blocks.size
-    length = _magnitude(evidence.length)
-    shares = hashed.glyphs.T / hashed.glyphs.sum(axis=1)
-    is_heading = blocks.form == BlockForm.HEADING
-    yield from (length, links, words.text / 6, blocks.form / 4, hashed.ending / 16)
-    yield from np.sqrt(
-        shares[[Glyph.OTHER, Glyph.DIGIT, Glyph.COMMA, Glyph.STOP, Glyph.CURRENCY, Glyph.UPPER]]
-    )
-    yield from (evidence.is_repeat, _magnitude(evidence.copies), _magnitude(blocks.end - blocks.start))
-    # The words that a block shares with what the page says of itself.
-    summaries = [evidence.metadata.title, evidence.metadata.description, evidence.metadata.structured_text]
-    headlines = hash_words(summaries)
-    for line in range(len(summaries)):
+    blocks, hashed, metadata = evidence.blocks, evidence.hashed, evidence.metadata
+    yield "length", _magnitude(evidence.length)
+    yield "link share", blocks.link_size / blocks.size
+    yield "word score", words.text / 6
+    yield "form", blocks.form / 4
+    yield "last glyph", hashed.ending / 16
+    shares = np.sqrt(hashed.glyphs.T / hashed.glyphs.sum(axis=1))
+    for glyph in (Glyph.OTHER, Glyph.DIGIT, Glyph.UPPER):
+        yield f"share of {glyph.name} glyphs", shares[glyph]
+    yield "is a repeat", evidence.is_repeat
+    yield "copies", _magnitude(evidence.copies)
+    yield "tags in it", _magnitude(blocks.end - blocks.start)
+    summaries = {
+        "title": metadata.title,
+        "description": metadata.description,
+        "JSON-LD": metadata.structured_text,
+    }
+    headlines = hash_words(list(summaries.values()))
+    for line, summary in enumerate(summaries):
         is_used = np.zeros(WORD_BUCKETS, bool)
         is_used[headlines.bucket[headlines.text == line]] = True
-        yield hashed.word_sum(is_used) / (hashed.word_count + 2)
+        yield f"words shared with the {summary}", hashed.word_sum(is_used) / (hashed.word_count + 2)
     # A block about the page's subject shares its rarer words with the rest of the prose.
     mentions = np.sort(hashed.bucket[(evidence.prose > 80).take(hashed.text)])
     is_shared = np.zeros(WORD_BUCKETS, bool)
     is_shared[mentions[1:][mentions[1:] == mentions[:-1]]] = True
-    yield hashed.word_sum(is_shared) / (hashed.word_count + 1)
-    for steps in (-1, 1):
-        yield from (_shifted(values, steps) for values in (length, links, words.text / 6, is_heading))
-    for reach in (3, 12):
-        yield from _window_means(words.text / 6, evidence.length, reach)
-        yield from _window_means(links, evidence.length, reach)
-    yield from _window_means(length, np.ones(len(blocks)), 4)
+    yield "words shared with the prose", hashed.word_sum(is_shared) / (hashed.word_count + 1)
 
-    pattern = evidence.pattern
-    yield _magnitude(np.bincount(pattern))[pattern]
-    yield np.sqrt(np.bincount(pattern, evidence.prose) / (evidence.prose.sum() + 1))[pattern]
-    yield from (_group_mean(pattern, values, evidence.length) for values in (links, words.text / 6))
+
+def _neighbour_features(evidence: Evidence, words: WordScores) -> _Columns:
+    blocks, pattern = evidence.blocks, evidence.pattern
+    links, length, score = blocks.link_size / blocks.size, _magnitude(evidence.length), words.text / 6
+    is_heading = blocks.form == BlockForm.HEADING
+    own = {"length": length, "link share": links, "word score": score, "headingness": is_heading}
+    for side, steps in (("before", -1), ("after", 1)):
+        for name, values in own.items():
+            yield f"{name} of the block {side}", _shifted(values, steps)
+    for reach in (3, 12):
+        yield from _window_means("word score", score, evidence.length, reach)
+        yield from _window_means("link share", links, evidence.length, reach)
+
+    yield "blocks of its pattern", _magnitude(np.bincount(pattern))[pattern]
+    pattern_share = np.sqrt(np.bincount(pattern, evidence.prose) / (evidence.prose.sum() + 1))[pattern]
+    yield "prose in its pattern", pattern_share
+    yield "link share of its pattern", _group_mean(pattern, links, evidence.length)
+    yield "word score of its pattern", _group_mean(pattern, score, evidence.length)
     # The heading above, such as "Related posts", speaks for its section.
     heading = np.maximum.accumulate(np.arange(len(blocks)) * is_heading)
-    yield from (words.text[heading] / 6, links[heading], _magnitude(np.arange(len(blocks)) - heading))
-    yield _group_mean(heading, words.text / 6, evidence.length)
+    yield "word score of its heading", score[heading]
+    yield "link share of its heading", links[heading]
+    yield "blocks since its heading", _magnitude(np.arange(len(blocks)) - heading)
+    yield "word score of its section", _group_mean(heading, score, evidence.length)
+    yield "link share of its section", _group_mean(heading, links, evidence.length)
+    # The body of a text is set in one pattern, and what lies outside its first and last block is seldom text.
+    is_body = pattern == pattern[pattern_share.argmax()]
+    body = is_body.nonzero()[0]
+    yield "blocks since the body began", _signed_magnitude(np.arange(len(blocks)) - body[0])
+    yield "blocks since the body ended", _signed_magnitude(np.arange(len(blocks)) - body[-1])
+    yield "body in its section", _group_mean(heading, is_body, evidence.length)
+    yield from _window_means("body", is_body * 1.0, evidence.length, 4)
+    rest = evidence.prose * is_body
+    yield "body still to come", _magnitude(np.maximum(rest.sum() - rest.cumsum(), 0))
 
 
 def _markup_features(evidence: Evidence, words: WordScores) -> _Columns:
     blocks, document = evidence.blocks, evidence.blocks.document
     holder, container = blocks.holder, blocks.container
     for tag in _LANDMARK_TAGS:
-        yield document.within(document.tagged(tag))[holder]
-    for tags in (("p",), ("div",), ("li",), ("h1",), ("h2",), ("h3",)):
-        yield document.tagged(*tags)[container]
-    muted = document.flags(
-        [element for element, value in document.values_of("aria-hidden") if value == "true"]
-    )
-    yield document.within(muted)[holder]
-    yield from (words.lineage[holder] / 8, words.name[holder] / 4, words.name[container] / 4)
-    yield words.name[document.parent[container]] / 4
+        yield f"within {tag}", document.within(document.tagged(tag))[holder]
+    for tag in ("p", "div", "li", "h1", "h2", "h3"):
+        yield f"is {tag}", document.tagged(tag)[container]
+    images = document.opens[document.tagged("img")]
+    before = np.append(0, blocks.end[:-1])
+    yield "follows an image", np.searchsorted(images, blocks.start) > np.searchsorted(images, before)
+    yield "lineage score", words.lineage[holder] / 8
+    yield "name score of its holder", words.name[holder] / 4
+    yield "name score of its container", words.name[container] / 4
+    yield "name score of its parent", words.name[document.parent[container]] / 4
     # The worst and the best name on the way up, leaving out those of the page as a whole.
     prose = blocks.element_sum(evidence.prose)
-    worst, best, above = (
-        words.name * (prose < 0.8 * prose[0]),
-        words.name * ~document.tagged("body", "html"),
-        document.parent,
-    )
+    worst = words.name * (prose < 0.8 * prose[0])
+    best = words.name * ~document.tagged("body", "html")
+    above = document.parent
     for _ in range(document.doublings):
         worst, best, above = np.minimum(worst, worst[above]), np.maximum(best, best[above]), above[above]
-    yield from (worst[holder] / 4, best[holder] / 4)
+    yield "worst name above", worst[holder] / 4
+    yield "best name above", best[holder] / 4
     weights = evidence.prose + 1e-6
-    for values in (words.lineage[holder] / 8, document.depth[container] / 16):
-        yield values - (values * weights).sum() / weights.sum()
+    for name, values in (
+        ("lineage score", words.lineage[holder] / 8),
+        ("depth", document.depth[container] / 16),
+    ):
+        yield f"{name} against the page's", values - (values * weights).sum() / weights.sum()
 
 
 def _place_features(evidence: Evidence, words: WordScores) -> _Columns:
     blocks, document, readability = evidence.blocks, evidence.blocks.document, evidence.readability
     at = np.arange(len(blocks))
     progress = np.cumsum(evidence.prose) / (evidence.prose.sum() + 1)
-    yield from (at / len(blocks), progress, readability.chosen, _magnitude(readability.paragraph))
+    yield "share of blocks before it", at / len(blocks)
+    yield "share of prose before it", progress
+    yield "chosen by Readability", readability.chosen
+    yield "Readability's points", _magnitude(readability.paragraph)
     is_title = document.tagged("h1")[blocks.container] & ~evidence.furniture
     title = int(np.argmax(is_title * (1 + (blocks.link_size == 0))))
-    yield from (np.sign(at - title) * _magnitude(abs(at - title)), progress - progress[title])
+    yield "blocks since the title", _signed_magnitude(at - title)
+    yield "prose since the title", progress - progress[title]
     best = readability.best
-    yield from (
-        np.sign(gap) * _magnitude(abs(gap)) for gap in (at - blocks.first[best], at - blocks.last[best])
-    )
-    # How much of the page lies in the smallest element that holds both the block and a landmark.
+    yield "blocks since Readability's choice began", _signed_magnitude(at - blocks.first[best])
+    yield "blocks since Readability's choice ended", _signed_magnitude(at - blocks.last[best])
+    # The smallest element that holds both the block and a landmark.
     prose = blocks.element_sum(evidence.prose)
-    for landmark in (best, int(blocks.container[title])):
-        shared = document.nearest((np.arange(len(document)) <= landmark) & (document.after > landmark))[
-            blocks.container
-        ]
-        yield from (prose[shared] / (prose[0] + 1), (document.depth[landmark] - document.depth[shared]) / 16)
-        yield (document.depth[blocks.container] - document.depth[shared]) / 16
+    for name, landmark in (("Readability's choice", best), ("the title", int(blocks.container[title]))):
+        holds_landmark = (document.elements <= landmark) & (document.after > landmark)
+        shared = document.nearest(holds_landmark)[blocks.container]
+        yield f"prose around it and {name}", prose[shared] / (prose[0] + 1)
+        yield f"steps up from {name}", (document.depth[landmark] - document.depth[shared]) / 16
+        yield f"steps up towards {name}", (document.depth[blocks.container] - document.depth[shared]) / 16
 
 
 def _region_features(evidence: Evidence, words: WordScores) -> _Columns:
     blocks, regions = evidence.blocks, evidence.surroundings
-    for by_element in _element_features(evidence, words):
-        yield from by_element.take(regions).astype(np.float32)
+    for name, by_element in _element_features(evidence, words):
+        yield from _by_surrounding(name, by_element.take(regions).astype(np.float32))
     first = blocks.first.take(regions)
-    yield from (np.arange(len(blocks)) - first) / (blocks.last.take(regions) - first)
+    yield from _by_surrounding(
+        "place", (np.arange(len(blocks)) - first) / (blocks.last.take(regions) - first)
+    )
+
+
+def _by_surrounding(name: str, rows: NDArray[Any]) -> _Columns:
+    return ((f"{name} in its {region}", row) for region, row in zip(_SURROUNDINGS, rows, strict=True))
 
 
 def _element_features(evidence: Evidence, words: WordScores) -> _Columns:
+    """These are by element."""
     blocks, document, readability = evidence.blocks, evidence.blocks.document, evidence.readability
     count = np.maximum(blocks.last - blocks.first, 1)
     length = blocks.element_sum(evidence.length) + 1
     prose = blocks.element_sum(evidence.prose)
-    yield np.sqrt(prose / (prose[0] + 1))
-    yield prose / length
-    yield _magnitude(length / count)
-    yield _magnitude(count)
-    yield blocks.element_sum(words.text * evidence.length) / length / 6
-    yield words.lineage / 8
-    yield readability.container / (readability.container[readability.best] + 1)
-    for tags in (("img",), ("input", "button", "textarea", "select")):
-        yield np.sqrt(document.subtree_sum(document.tagged(*tags)) / count) / 2
+    yield "share of the page's prose", np.sqrt(prose / (prose[0] + 1))
+    yield "density of prose", prose / length
+    yield "mean length", _magnitude(length / count)
+    yield "blocks", _magnitude(count)
+    yield "word score", blocks.element_sum(words.text * evidence.length) / length / 6
+    yield "lineage score", words.lineage / 8
+    yield "Readability's points", readability.container / (readability.container[readability.best] + 1)
+    for name, tags in (("images", ("img",)), ("controls", ("input", "button", "textarea", "select"))):
+        yield name, np.sqrt(document.subtree_sum(document.tagged(*tags)) / count) / 2
 
 
 def _card_features(evidence: Evidence, words: WordScores) -> _Columns:
-    """A card is one of several like siblings with several blocks each: a product, a post, a teaser."""
     blocks, document = evidence.blocks, evidence.blocks.document
     count = blocks.last - blocks.first
-    groups = np.flatnonzero(count > 1)
-    families = document.parent[groups] * len(document.kinds) + document.kind[groups]
-    _, family, members = np.unique(families, return_inverse=True, return_counts=True)
-    likes = np.zeros(len(document))
-    likes[groups] = members[family]
-    card = document.nearest(likes >= 3)[blocks.holder]
+    likes, card = evidence.likes, evidence.card
     grid, in_card = document.parent[card], card > 0
     prose, length = blocks.element_sum(evidence.prose), blocks.element_sum(evidence.length)
     prices = blocks.element_sum(evidence.hashed.glyphs[:, Glyph.CURRENCY] > 0)
-    for values in (likes[card], count[card], np.arange(len(blocks)) - blocks.first[card], prices[card]):
-        yield _magnitude(values * in_card)
-    yield from (prose[grid] / (prose[0] + 1) * in_card, length[grid] / length[0] * in_card)
-    yield (blocks.first[card] - blocks.first[grid]) / count[grid]
-    yield np.full(len(blocks), evidence.length[in_card & ~evidence.furniture].sum() / length[0])
-    for region in (*evidence.surroundings[[1, 4]], np.zeros_like(card)):
-        yield np.sqrt(prices[region] / count[region])
+    yield "cards like its own", _magnitude(likes[card] * in_card)
+    yield "prose in its grid", prose[grid] / (prose[0] + 1) * in_card
+    yield "text in its grid", length[grid] / length[0] * in_card
+    yield "place of its card", (blocks.first[card] - blocks.first[grid]) / count[grid]
+    in_cards = evidence.length[in_card & ~evidence.furniture].sum() / length[0]
+    yield "share of the page in cards", np.full(len(blocks), in_cards)
+    for name in ("larger group", "region"):
+        region = evidence.surroundings[_SURROUNDINGS.index(name)]
+        yield f"prices in its {name}", np.sqrt(prices[region] / count[region])
+    yield "prices on the page", np.full(len(blocks), np.sqrt(prices[0] / count[0]))
 
 
 def _page_features(evidence: Evidence, words: WordScores) -> _Columns:
     blocks, document = evidence.blocks, evidence.blocks.document
     prose = evidence.prose.sum() + 1
-    parts = [evidence.readability.chosen, evidence.length > 150]
-    parts += [document.within(document.tagged(tag))[blocks.holder] for tag in ("main", "article")]
-    values = (
-        np.log1p(prose) / 12,
-        prose / (evidence.length.sum() + 1),
-        *(evidence.prose[part].sum() / prose for part in parts),
-        round(words.known * 4) / 4,
-        *(not genre.isdisjoint(evidence.metadata.genres) for genre in PAGE_GENRES),
-    )
-    yield from np.array(values, np.float32)[:, None].repeat(len(blocks), axis=1)
+    parts = {"Readability's choice": evidence.readability.chosen, "long blocks": evidence.length > 150}
+    parts |= {tag: document.within(document.tagged(tag))[blocks.holder] for tag in ("main", "article")}
+    values = {
+        "prose on the page": np.log1p(prose) / 12,
+        "density of prose on the page": prose / (evidence.length.sum() + 1),
+        **{f"share of prose in {name}": evidence.prose[part].sum() / prose for name, part in parts.items()},
+        "share of words known": round(words.known * 4) / 4,
+        **{
+            f"marked as {name}": not types.isdisjoint(evidence.metadata.genres)
+            for name, types in PAGE_GENRES.items()
+        },
+    }
+    columns = np.array(list(values.values()), np.float32)[:, None].repeat(len(blocks), axis=1)
+    yield from zip(values, columns, strict=True)

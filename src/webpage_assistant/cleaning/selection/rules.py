@@ -5,14 +5,14 @@ import numpy as np
 from webpage_assistant.cleaning.blocks.structures import BlockForm
 from webpage_assistant.cleaning.parsing.document import Flags, Indices, Numbers
 from webpage_assistant.cleaning.parsing.markup_names import (
-    AUTHOR_NAME,
     CURRENCY_WORD,
+    INFOBOX_NAME,
     LIST_TAGS,
-    PROFILE_ADDRESS,
 )
 from webpage_assistant.cleaning.scoring.evidence import Evidence
 from webpage_assistant.cleaning.scoring.hashed_words import Glyph
 from webpage_assistant.cleaning.selection.plain import count_kinds, plain_page_content
+from webpage_assistant.cleaning.selection.posts import post_details
 
 # A site's template has hundreds of kinds of element. The fewer there are, the less the scorer's doubt counts.
 _PLAIN_PAGE_KINDS = (16, 40)
@@ -33,7 +33,8 @@ def select_blocks(evidence: Evidence, chances: Numbers) -> Flags:
     for rule in (
         _whole_lists,
         _prices_with_names,
-        _post_authors,
+        post_details,
+        _infoboxes,
         _enclosed_data,
         _holes,
         _headings_above,
@@ -107,27 +108,23 @@ def _prices_with_names(evidence: Evidence, kept: Flags) -> Flags:
     return found
 
 
-def _post_authors(evidence: Evidence, kept: Flags) -> Flags:
-    """The first name in each kept post of a thread."""
+def _infoboxes(evidence: Evidence, kept: Flags) -> Flags:
+    """Tables of facts that stand in the body of the text. Their many links make them look like menus."""
     blocks, document = evidence.blocks, evidence.blocks.document
-    is_brief = (blocks.element_sum(~evidence.furniture) > 0) & (blocks.last - blocks.first < 12)
-    is_author = document.within(document.named(AUTHOR_NAME.search, is_brief))
-    is_author = is_author[blocks.holder]
-    is_short = (evidence.length < _MAX_LABEL_LENGTH) & (blocks.size > 2) & ~evidence.furniture
-    link = document.nearest(document.tagged("a"))[blocks.holder]
-    for block in document.each(is_short & ~is_author & (link > 0)):
-        is_author[block] = bool(
-            PROFILE_ADDRESS.search(document.attributes[link[block]].get("href", "")[:200])
-        )
-    named = np.flatnonzero(is_author & is_short)
-    if len(named) < 2:
+    tables = document.tagged("table")
+    boxes = tables & (document.subtree_sum(document.tagged("th")) >= 3) if tables.any() else tables
+    boxes |= document.classed(
+        INFOBOX_NAME.search, document.tagged("table", "aside", "div") & (blocks.last > blocks.first)
+    )
+    if not boxes.any():
         return np.zeros(len(blocks), bool)
-    held = blocks.element_sum(kept * evidence.length * ~is_author)
-    posts, first = np.unique(document.nearest(held > 0)[blocks.holder[named]], return_index=True)
-    is_post = (posts > 0) & (held[posts] < held[0])
-    authors = np.zeros(len(blocks), bool)
-    authors[named[first[is_post]]] = is_post.sum() > 1
-    return authors
+    mass = kept * evidence.length
+    held = blocks.element_sum(mass)
+    body = np.flatnonzero(held > held[0] / 2)[-1]
+    opens_body = document.within(document.elements == body) & (
+        np.append(0, mass.cumsum())[blocks.first] < held[0] / 4
+    )
+    return document.within(boxes & opens_body)[blocks.holder]
 
 
 def _enclosed_data(evidence: Evidence, kept: Flags) -> Flags:

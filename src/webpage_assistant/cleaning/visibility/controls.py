@@ -1,4 +1,4 @@
-"""Which buttons and labels only work a form, and so are no part of the text."""
+"""Which elements only work a form, and so are no part of the main text."""
 
 import re
 
@@ -10,7 +10,7 @@ _MAX_FIELD_LABEL = 60
 
 
 def find_controls(document: Document) -> Flags:
-    """Buttons and field labels, except those that title a panel, state a fact or stand in a sentence."""
+    """Drop-down lists; and buttons and labels that title no panel, state no fact and are in no sentence."""
     headings = document.tagged(*HEADING_TAGS, "dt", "th")
     controls = document.tagged("button") & (document.text_sizes > 0)
     controls &= ~document.within(headings) & ~document.holding(headings | document.tagged("p"))
@@ -34,7 +34,7 @@ def find_controls(document: Document) -> Flags:
         text = document.opening_text(element)
         is_fact = len(text) > _MAX_FIELD_LABEL or text.endswith("?") or any(map(str.isnumeric, text))
         controls[element] = not is_fact and not OPENABLE_NAME.search(document.name(element))
-    return controls
+    return controls | document.tagged("select", "option")
 
 
 def _stands_in_sentence(document: Document, element: int) -> bool:

@@ -16,8 +16,10 @@ _CSS_TELLING = re.compile(
     r"color: ?(?:#fff|white)|super"
 )
 _CSS_MAY_CONCEAL = re.compile(r"opacity|\d{3}|clip|hidden|scale\(0|transparent|background")
-_CSS_ZERO = re.compile(r"(?:0*\.?0+|0?\.\d+px|1px|0?\.0\d*r?em)(?:[a-z]+|%)?(?:/.*)?")
-_CSS_FAR_AWAY = re.compile(r"(?:-\d{4,9}|-[5-9]\d\d|-\d{3}(?=r?em|v[wh])|9999\d{0,5})(?:px|r?em|pt|v[wh])")
+_CSS_ZERO = re.compile(r"(?:0++(?:\.0++)?|\.0++|0?\.\d++px|1px|0?\.0\d*+r?em)(?:[a-z]++|%)?(?:/.*)?")
+_CSS_FAR_AWAY = re.compile(r"(?:-\d{5,9}|-[3-9]\d{3}|-\d{3}(?=r?em|v[wh])|9999\d{0,5})(?:px|r?em|pt|v[wh])")
+# So much only centres or overlaps an element that stays in the flow of the page.
+_CSS_SOME_WAY_OFF = re.compile(r"-(?:[12]\d|[5-9])\d\d(?:px|pt)")
 _CSS_NO_COLOUR = ("", "inherit", "initial", "unset", "revert", "revert-layer")
 _CSS_CLIPPED_AWAY = ("rect(0", "rect(1px", "inset(50%)", "inset(100%)")
 _CSS_MEDIA_WIDTH = re.compile(r"(min-width:|max-width:|width[<>]=?)(\d{1,5})[\d.]*(r?em)?")
@@ -63,7 +65,9 @@ def declared_effects(declarations: str) -> _Effects:
 def _is_concealed(style: dict[str, str]) -> bool:
     for name, value in style.items():
         if name in ("left", "right", "top", "text-indent", "margin-left", "margin-top"):
-            found = bool(_CSS_FAR_AWAY.fullmatch(value))
+            is_placed = style.get("position") in ("absolute", "fixed") and "margin" not in name
+            is_off = (is_placed or name == "text-indent") and _CSS_SOME_WAY_OFF.fullmatch(value)
+            found = bool(is_off or _CSS_FAR_AWAY.fullmatch(value))
         elif name == "transform":
             found = value == "scale(0)" or ("999" in value and bool(_CSS_FAR_AWAY.search(value)))
         elif name == "opacity":
@@ -107,8 +111,9 @@ class Styling:
         """Rules that a more particular one undoes are passed over: a click may apply that one."""
         found = self.inline(effect, True)
         if selectors := self._selectors[effect, True]:
-            undoing = self._selectors[effect, False]
-            undone = {name for selector in undoing for name in _subject_names(selector)}
+            undone = {
+                name for selector in self._selectors[effect, False] for name in _subject_names(selector)
+            }
             named = zip(selectors, map(_subject_names, selectors), strict=True)
             found |= self._matches(
                 selector for selector, names in named if not names or not undone >= {*names}

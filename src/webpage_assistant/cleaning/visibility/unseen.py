@@ -6,59 +6,59 @@ from webpage_assistant.cleaning.parsing.document import Document, Flags, range_s
 from webpage_assistant.cleaning.parsing.markup_names import (
     BREAKPOINT_HIDING_CLASSES,
     CELL_TAGS,
-    CODE_CLASS,
     DECORATION_CLASSES,
     DESKTOP_HIDING_CLASSES,
     DESKTOP_SHOWING_CLASS,
     HIDING_CLASSES,
-    LINE_NUMBER_CLASS,
     OPENABLE_NAME,
-    PREFORMATTED_TAGS,
     SCREEN_READER_CLASSES,
     STATE_MESSAGE_CLASS,
     UNHIDEABLE_TAGS,
     UNSHOWN_TAGS,
 )
-from webpage_assistant.cleaning.visibility.controls import find_controls
 from webpage_assistant.cleaning.visibility.styles import Styling
 
 _REACT_PART_ID = re.compile(r"(?:[\w-]*:)?S:[0-9a-f]+")
-_ONLY_LINE_NUMBERS = re.compile(r"[\d\s]*")
 _ANIMATION_ATTRIBUTES = ("data-w-id", "data-aos", "data-framer-appear-id", "data-animate")
 _MAX_TOGGLE_CHARACTERS = 200
 _MIN_WRAPPED_ELEMENTS = 50
+_MIN_BODY_ELEMENTS = 10
+_BODY_SHARE = 0.75
+_OUT_OF_FLOW = re.compile(r"position: ?(?:absolute|fixed)")
 
 
-def find_unseen(document: Document, styling: Styling) -> Flags:
-    """The elements whose own text is invisible or belongs to a control. `noscript` is not judged."""
+def find_hidden(document: Document, styling: Styling) -> Flags:
+    """The elements whose own text is invisible. `noscript` is not judged."""
     hideable = ~document.tagged(*UNHIDEABLE_TAGS)
     unshown = document.within(_unshown(document))
     hideable &= ~_page_wrappers(document, unshown)
     closed = _undisplayed(document, styling) & hideable
     closed[_openable(document, closed & (document.text_sizes > 0))] = False
     closed |= _decorations(document) & hideable
-    unseen = unshown | document.within(closed | find_controls(document))
+    waiting = _waiting_bodies(document, styling, unshown, closed)
+    hideable &= ~waiting
+    hidden = unshown | document.within(closed & ~waiting)
     # Unlike the others, a descendant can switch these two off again.
     for effect in ("invisible", "sizeless"):
         on = styling.switched_on(effect) & hideable
-        if (on & ~unseen & (document.text_sizes > 0)).any():
+        if (on & ~hidden & (document.text_sizes > 0)).any():
             on[_openable(document, on)] = False
             off = styling.switched_off(effect) | (document.tagged("font") & (effect == "sizeless"))
-            unseen |= on[document.nearest(on | off)]
-    return unseen
+            hidden |= on[document.nearest(on | off)]
+    return hidden
 
 
-def find_line_numbers(document: Document) -> Flags:
-    """The gutters of code listings."""
-    listings = document.within(document.tagged("table", "code", *PREFORMATTED_TAGS))
-    gutters = document.classed(LINE_NUMBER_CLASS.search, listings)
-    if gutters.any():  # A timetable has line numbers too.
-        has_code = document.tagged("code", *PREFORMATTED_TAGS) | document.classed(CODE_CLASS.search, listings)
-        table = document.nearest(document.tagged("table", "code", *PREFORMATTED_TAGS))
-        gutters &= document.holding(has_code)[table]
-    for element in document.each(gutters):
-        gutters[element] = bool(_ONLY_LINE_NUMBERS.fullmatch(document.opening_text(element)))
-    return gutters
+def _waiting_bodies(document: Document, styling: Styling, unshown: Flags, closed: Flags) -> Flags:
+    """An invisible body keeps its room. No page would leave so large a hole, so a script will show it."""
+    waiting = styling.inline("invisible") & ~styling.inline("undisplayed") & ~unshown
+    waiting &= document.after - document.elements > _MIN_BODY_ELEMENTS
+    if not waiting.any():
+        return waiting
+    waiting &= ~document.with_style(_OUT_OF_FLOW, waiting) & document.tagged("script").any()
+    beside = document.within((closed & ~waiting) | document.tagged("nav", "header", "footer", "a")) | unshown
+    size = range_sums(document.piece_sizes * ~beside[document.owner], document.opens, document.closes)
+    bodies: Flags = waiting & (size > _BODY_SHARE * size[0])
+    return bodies
 
 
 def find_blank_cells(document: Document, styling: Styling, unseen: Flags) -> Flags:
@@ -78,6 +78,9 @@ def _unshown(document: Document) -> Flags:
         unshown[element] = "shadowrootmode" not in document.attributes[element]
     for element in document.each(document.tagged("dialog")):
         unshown[element] = "open" not in document.attributes[element]
+    for element in document.each(document.tagged("textarea")):  # One that cannot be edited shows a file.
+        is_file = "readonly" in document.attributes[element] and "\n" in document.opening_text(element)
+        unshown[element] = not is_file
     return unshown
 
 
@@ -128,8 +131,7 @@ def _openable(document: Document, closed: Flags) -> list[int]:
     controlled = {name for _, names in controls for name in names[:400].split()}
     toggles = document.flags([element for element, _ in document.values_of("aria-expanded")])
     toggles = document.holding(toggles) & (document.text_sizes <= _MAX_TOGGLE_CHARACTERS)
-    toggles &= (document.after < document.after[document.parent]) & ~document.tagged("header", "nav")
-    follows_toggle = document.flags(document.after[toggles])
+    follows_toggle = document.flags(document.next_sibling[toggles & ~document.tagged("header", "nav")])
     marko_parts = {f"af{name[4:]}" for _, name in document.ids if name[:4] == "afph"}
     found = []
     for element in document.each(closed):

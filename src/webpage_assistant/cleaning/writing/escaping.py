@@ -20,20 +20,31 @@ _PAIRED_MARKUP = {
 _LINE_START_MARKUP = re.compile(
     r"^(?:\d{1,9}(?=[.)](?: |$))|(?=#{1,6}(?: |$)|>|[-+*](?: |$)|[-=*_|:][-=*_|: ]{0,999}$))", re.MULTILINE
 )
+# TeX between its usual delimiters. No search passes the next opening one, which keeps the time linear.
+_FORMULA = re.compile(
+    r"(\$\$[^$`\0]++\$\$|\$(?=[^$`\0]*?[\\^_])(?!\s)[^$`\0]++(?<![\s\\])\$(?!\d)"
+    r"|\\\((?:[^\\`\0]|\\[^()`\0])++\\\)|\\\[(?:[^\\`\0]|\\[^\[\]`\0])++\\\](?![(:]))"
+)
+# A backslash would change a formula. A space does not, and breaks up a tag, a link or an image as well.
+_MARKUP_IN_FORMULA = re.compile(r"(?<=<)(?=\S)|(?<=\])(?=[(:])|(?<=!)(?=\[)")
 
 
 def escape_inline(text: str) -> str:
     if not _MAYBE_MARKUP.search(text):
         return text
-    paired = [
+    patterns = [_ALWAYS_MARKUP] + [
         pattern
         for mark, pattern in _PAIRED_MARKUP.items()
         if mark in text and (text.count(mark) > 1 or (mark == "~" and MARKUP_SLOT in text))
     ]
-    text += " "
-    for pattern in (_ALWAYS_MARKUP, *paired):
-        text = pattern.sub(_with_backslash, text)
-    return text[:-1]
+    parts = _FORMULA.split(text) if "$" in text or "\\" in text else [text]
+    parts[1::2] = [_MARKUP_IN_FORMULA.sub(" ", formula) for formula in parts[1::2]]
+    for at in range(0, len(parts), 2):
+        part = parts[at] + (MARKUP_SLOT if at + 1 < len(parts) else " ")
+        for pattern in patterns:
+            part = pattern.sub(_with_backslash, part)
+        parts[at] = part[:-1]
+    return "".join(parts)
 
 
 def fill_slots(text: str, markup: list[str]) -> str:

@@ -33,17 +33,20 @@ def resolve_href(base: str, href: str) -> str:
 
 class LinkTargets:
     def __init__(self, url: str, base_href: str) -> None:
-        self._page = resolve_href("", url).partition("#")[0]
-        self._base = (base_href and resolve_href(self._page, base_href)) or self._page
+        self.page = resolve_href("", url).partition("#")[0]
+        self._base = (base_href and resolve_href(self.page, base_href)) or self.page
         self._origin = "/".join(self._base.split("/")[:3])
+
+    def absolute(self, href: str) -> str:
+        return href and resolve_href(self._base, href)
 
     def shown(self, href: str) -> str:
         """The address to write after a link's text, or "" if it is not worth its tokens."""
-        if len(href) > _MAX_HREF or (href.startswith("#") and self._base == self._page):
+        if len(href) > _MAX_HREF or (href.startswith("#") and self._base == self.page):
             return ""
         plain = self._origin and _PLAIN_HREF.fullmatch(href)
         address = (href if plain[1] else self._origin + href) if plain else resolve_href(self._base, href)
-        if len(address) > _MAX_SHOWN_ADDRESS or address.partition("#")[0] == self._page:
+        if len(address) > _MAX_SHOWN_ADDRESS or address.partition("#")[0] == self.page:
             return ""
         literal_end = (
             address.find("]") + 1 if "://[" in address[:9] else 0

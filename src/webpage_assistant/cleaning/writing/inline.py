@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from itertools import groupby
 
 import numpy as np
@@ -22,13 +23,15 @@ from webpage_assistant.cleaning.writing.escaping import (
 )
 from webpage_assistant.cleaning.writing.footnotes import rewrite_footnotes
 from webpage_assistant.cleaning.writing.hyperlinks import LinkTargets
+from webpage_assistant.cleaning.writing.limit import check_text_size
 from webpage_assistant.text.characters import collapse_whitespace, strip_invisible
 
 _CODE_MARK, _STRUCK_MARK, _RAISED_MARK, _LOWERED_MARK = 1, 2, 4, 8
 _MARK_BITS = 4
 _BADGE_END, _LIKE_NEIGHBOURS, _UNLIKE_NEIGHBOURS, _BLOCK_EDGE, _IN_PARAGRAPH = 1, 2, 4, 8, 16
 _MAX_LINK_TEXT = 2000
-_NEEDS_NO_CARET = re.compile(r"st|nd|rd|th|[\[(].*|[\W_]*|[.,]\d\d")
+_NEEDS_NO_CARET = re.compile(r"st|nd|rd|th|\[.*|[\W_]*|[.,]\d\d")
+_BRACKETED_TERM = re.compile(r"\([^()]*\)")
 _SPACE_AROUND_BREAKS = re.compile(r" ?\n[ \n]*")
 _REPEATED_SPACES = re.compile(r"  +")
 _RAISED_CENTS = re.compile(r"([$€£] ?\d[\d,]{0,9})\^(?=\d\d\b)|(?<=\d)(?<!\b10)\^(?=\d\d ?[$€£])")
@@ -44,6 +47,7 @@ class InlineWriter:
         document = self._document = blocks.document
         self._targets = targets
         self._written_links: set[int] = set()
+        self._address_characters = 0
         within, tagged = document.within, document.tagged
         is_code = within(tagged(*INLINE_CODE_TAGS))
         marks = (
@@ -59,6 +63,12 @@ class InlineWriter:
         self._states = (document.nearest(tagged("a")) << _MARK_BITS | marks)[document.owner]
         # A range in which this count does not rise has no markup and needs no spaces added.
         self._changes = np.cumsum((self._states | self._gaps) > 0)
+
+    def without_links(self) -> "InlineWriter":
+        bare = copy(self)
+        bare._states = self._states % (1 << _MARK_BITS)
+        bare._changes = np.cumsum((bare._states | self._gaps) > 0)
+        return bare
 
     def write(self, start: int, end: int) -> str:
         """The text of a range, in lines where it has line breaks."""
@@ -109,7 +119,10 @@ class InlineWriter:
     def _address(self, link: int) -> str:
         """A link around several blocks, such as a card, is written once."""
         href = self._document.attributes[link].get("href")
-        return self._targets.shown(href) if href and link not in self._written_links else ""
+        address = self._targets.shown(href) if href and link not in self._written_links else ""
+        self._address_characters += len(address)
+        check_text_size(self._address_characters)
+        return address
 
     def _marked(self, state: int, text: str, markup: list[str], is_link_text: bool) -> str:
         """The text with slots for its marks, whose markup is added to `markup`."""
@@ -124,7 +137,8 @@ class InlineWriter:
         else:
             if state & (_RAISED_MARK | _LOWERED_MARK) and not _NEEDS_NO_CARET.fullmatch(core[:200]):
                 sign = "^" if state & _RAISED_MARK else "_"
-                core = sign + (core if core.lstrip("-−+").isalnum() else f"({core})")
+                is_one_term = core.lstrip("-−+").isalnum() or _BRACKETED_TERM.fullmatch(core)
+                core = sign + (core if is_one_term else f"({core})")
             if is_link_text:
                 own = ["\\" + bracket for bracket in _LINK_BRACKETS.findall(core)]
                 core = _LINK_BRACKETS.sub(MARKUP_SLOT, core)
@@ -141,8 +155,8 @@ def _possible_gaps(blocks: Blocks, is_plain: Flags) -> Indices:
     gaps = np.where((document.tagged(*BLOCK_TAGS) & ~blocks.unseen)[document.subject], _BLOCK_EDGE, 0)
     gaps[document.opens[document.with_role(CELL_ROLES)]] = _BLOCK_EDGE
     is_box = document.tagged("span", "a", "label", "time", "button", "small", "data")
-    left = np.flatnonzero(document.opens[document.after % len(document)] == document.closes + 1)
-    right = document.after[left]
+    left = np.flatnonzero(document.next_sibling)
+    right = document.next_sibling[left]
     touch = (is_box[left] | is_box[right]) & is_plain[left] & is_plain[right]
     # Editors cut words into spans at random, but give the halves different classes only in running text.
     differ = (document.kind[left] != document.kind[right]) & is_box[left] & is_box[right]

@@ -13,6 +13,7 @@ from webpage_assistant.cleaning.parsing.markup_names import CODE_LANGUAGE_CLASS,
 from webpage_assistant.cleaning.writing.escaping import backticks_around, escape_line_start
 from webpage_assistant.cleaning.writing.hyperlinks import LinkTargets
 from webpage_assistant.cleaning.writing.inline import InlineWriter
+from webpage_assistant.cleaning.writing.limit import check_text_size
 from webpage_assistant.cleaning.writing.numbering import label_items
 from webpage_assistant.cleaning.writing.tables import TableWriter
 from webpage_assistant.text.characters import strip_invisible
@@ -29,14 +30,12 @@ class MarkdownWriter:
         document = self._document = blocks.document
         self._blocks = blocks
         self._inline = InlineWriter(blocks, targets)
-        self._tables = TableWriter(blocks, self._inline) if (blocks.form == BlockForm.TABLE).any() else None
+        self._bare = self._inline.without_links()
         items = document.tagged("li")
         self._labels = label_items(document, blocks.unseen)
-        following = document.after % len(document)
-        self._next_sibling = following * (document.parent[following] == document.parent)
         # A list that is put straight into a list belongs to the item before it.
-        is_sublist = document.tagged("ol", "ul")[self._next_sibling]
-        self._item_end = np.where(is_sublist, document.after[following], document.after)
+        is_sublist = document.tagged("ol", "ul")[document.next_sibling]
+        self._item_end = np.where(is_sublist, document.after[document.next_sibling], document.after)
         own_blocks = np.bincount(document.nearest(items)[blocks.container], minlength=len(document))
         items &= (own_blocks <= _MAX_BULLET_BLOCKS) | document.tagged("ol")[document.parent]
         self._item = document.nearest(items)
@@ -54,7 +53,7 @@ class MarkdownWriter:
         is_meaning = (meaning == document.after[term[before]]) & is_term[before]
         columns = (blocks.start, blocks.end, container, blocks.form, self._item[container], is_meaning)
         table = np.column_stack((np.arange(len(blocks)), *columns, quotes[container].astype(np.intp)))[kept]
-        previous, previous_text, previous_depth = -2, "", 0
+        previous, previous_text, previous_depth, size = -2, "", 0, 0
         for block, start, end, element, form, item, defines, quote_depth in table.tolist():
             if form != BlockForm.PROSE or quote_depth != previous_depth:
                 self._open_items.clear()
@@ -67,8 +66,32 @@ class MarkdownWriter:
             else:
                 gap, text = self._paragraph(text, item, "> " * quote_depth)
             if text:
+                check_text_size(size := size + len(gap) + len(text))
                 yield block, gap if previous_text else "", text
                 previous, previous_text, previous_depth = block, text, quote_depth
+
+    def bare(self, block: int) -> str:
+        """A block alone, without links: a table, a listing, or one line whose start is not yet escaped."""
+        form, element, start, end = self._bare_blocks[block]
+        if form < BlockForm.TABLE:
+            return self._bare.write(start, end).replace("\n", " ")
+        return (
+            self._tables.write(element, self._bare)
+            if form == BlockForm.TABLE
+            else self._listing(element, start, end)
+        )
+
+    @cached_property
+    def _bare_blocks(self) -> list[list[int]]:
+        blocks = self._blocks
+        rows: list[list[int]] = np.column_stack(
+            (blocks.form, blocks.container, blocks.start, blocks.end)
+        ).tolist()
+        return rows
+
+    @cached_property
+    def _tables(self) -> TableWriter:
+        return TableWriter(self._blocks)
 
     def _whole(self, form: int, element: int, start: int, end: int, item: int) -> str:
         # An item that opens with a heading, a table or code needs no bullet, but a step keeps its number.
@@ -78,9 +101,7 @@ class MarkdownWriter:
         else:
             is_table = form == BlockForm.TABLE
             text = (
-                self._tables.write(element)
-                if is_table and self._tables
-                else self._listing(element, start, end)
+                self._tables.write(element, self._inline) if is_table else self._listing(element, start, end)
             )
             text = f"{label}\n\n{text}" if label and text else text
         if text and (label or form == BlockForm.HEADING):
@@ -119,6 +140,7 @@ class MarkdownWriter:
         elif open_items and open_items[-1][0] == item:
             gap = "\n"
         lines = text.split("\n")
+        check_text_size(len(lines) * len(quote + indent))
         return gap, quote + first_indent + f"\n{quote}{indent}".join(map(escape_line_start, lines))
 
     @cached_property
@@ -130,8 +152,10 @@ class MarkdownWriter:
         ends_line = lines[document.subject]
         # A class alone counts only between two such lines, since a token may be named so too.
         named = document.with_class(CODE_LINE_CLASSES)
-        touches_next = (self._next_sibling > 0) & (document.piece_sizes[document.closes] == 0)
-        ends_line[document.opens[self._next_sibling[named & touches_next & named[self._next_sibling]]]] = True
+        named |= document.tagged("code") & document.tagged("pre")[document.parent]
+        following = document.next_sibling
+        touches_next = named & named[following] & (document.piece_sizes[document.closes] == 0)
+        ends_line[document.opens[following[touches_next]]] = True
         return ends_line
 
     def _listing(self, element: int, start: int, end: int) -> str:
@@ -150,7 +174,8 @@ class MarkdownWriter:
         code = _visible_code("".join(parts)).rstrip().lstrip("\n")
         parent = document.parent[element]
         around = (min(element + 1, document.after[element] - 1), element, parent, document.parent[parent])
-        language = CODE_LANGUAGE_CLASS.search(" ".join(map(document.name, around)))
+        names = [*map(document.name, around), f"lang-{document.attributes[element].get('data-lang', '')}"]
+        language = CODE_LANGUAGE_CLASS.search(" ".join(names))
         fence = backticks_around(code, 3)
         return code and f"{fence}{language[1] if language else ''}\n{code}\n{fence}"
 

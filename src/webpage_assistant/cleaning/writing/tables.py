@@ -12,12 +12,12 @@ _MAX_COLUMN_SPAN = 50
 _MAX_REPEATED_CELL = 100  # A longer spanning cell is written once.
 # Spans and padding may multiply a table's cells by this much. Past it, rows stay ragged.
 _MAX_TABLE_GROWTH = 6
+_PLACE_CHARACTERS = 25  # A repeated text counts as one more cell for each so many.
 
 
 class TableWriter:
-    def __init__(self, blocks: Blocks, inline: InlineWriter) -> None:
+    def __init__(self, blocks: Blocks) -> None:
         document = self._document = blocks.document
-        self._inline = inline
         parts = table_parts(document)
         # Some widgets put the role on an element inside the cell as well.
         is_nested = (parts.cells & ~document.tagged(*CELL_TAGS)) & parts.cells[
@@ -29,19 +29,17 @@ class TableWriter:
         self._row_number = np.cumsum(parts.rows)
         self._last_row_of_group = self._row_number[document.after[document.parent] - 1]
 
-    def write(self, table: int) -> str:
+    def write(self, table: int, inline: InlineWriter) -> str:
         document = self._document
         cells = table + np.flatnonzero(self._cells[table : document.after[table]])
         starts = document.opens[cells]
         # A cell runs to the next one, so text between cells, or in an unclosed one, is written once.
         ends = np.append(starts[1:], document.closes[table])[: len(cells)]
-        caption = self._inline.write(
-            document.opens[table], starts[0] if len(cells) else document.closes[table]
-        )
+        caption = inline.write(document.opens[table], starts[0] if len(cells) else document.closes[table])
         rows: dict[int, list[tuple[int, str]]] = {}
         places = zip(cells.tolist(), self._row[cells].tolist(), starts.tolist(), ends.tolist(), strict=True)
         for cell, row, start, end in places:
-            text = self._inline.write(start, end).replace("\n", " ").replace("|", "\\|")
+            text = inline.write(start, end).replace("\n", " ").replace("|", "\\|")
             rows.setdefault(row, []).append((cell, text))
         filled = [row for row in rows.values() if any(text for _, text in row)]
         parts = [escape_line_start(caption.replace("\n", " "))]
@@ -65,7 +63,7 @@ class TableWriter:
             for cell, text in [*row, (0, "")]:
                 while allowance > 0 and len(line) in hanging and hanging[len(line)][0] >= number:
                     line.append(hanging[len(line)][1])
-                    allowance -= 1
+                    allowance -= _places(line[-1])
                 if not cell:
                     break
                 attributes = self._document.attributes[cell]
@@ -78,7 +76,7 @@ class TableWriter:
                         range(len(line) - 1, len(line) + width - 1), (last_row, repeated)
                     )
                     line += [repeated if len(row) > 1 else ""] * (width - 1)
-                    allowance -= width - 1
+                    allowance -= (width - 1) * _places(line[-1])
             while line and not line[-1]:
                 line.pop()
             if line:
@@ -90,6 +88,10 @@ class TableWriter:
         padded = width if width * len(grid) <= 2 * _MAX_TABLE_GROWTH * cell_count + 1000 else 0
         rows = [grid[0] + [""] * (width - len(grid[0])), ["---"] * width, *grid[1:]]
         return "\n".join(f"| {' | '.join(row + [''] * (padded - len(row)))} |" for row in rows)
+
+
+def _places(text: str) -> int:
+    return 1 + len(text) // _PLACE_CHARACTERS
 
 
 def _span_of(value: str) -> int:

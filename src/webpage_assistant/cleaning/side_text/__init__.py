@@ -1,0 +1,1 @@
+"""The visible text that was not taken for main text."""

@@ -1,0 +1,90 @@
+"""Things that are asked for in words which the answer does not hold. Word lists only."""
+
+import re
+
+
+def _any_of(patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(line.strip() for line in patterns.strip().splitlines()), re.I)
+
+
+_COMMENTS = _any_of(r"""
+    comment|\brepl(?:y|ies|ied)|\bresponses|discussion|\bthoughts on
+    (?:readers|people|users|others) (?:say|think)|komment|antworten|diskussion|coment|réponses|respuestas
+    respostas|risposte|reacties|komentar|yorum|коммент|комент|ответы|评论|評論|留言|回复|コメント|댓글|تعليق
+""")
+_REVIEWS = _any_of(r"""
+    reviews|reviewer|testimonial|(?:customers|buyers|people|users) (?:say|think)|bewertungen|rezension
+    erfahrung|\bavis\b|reseñas|opiniones|avaliaç|recensioni|beoordelingen|opinie|отзыв|відгук|评价|評價
+    レビュー|口コミ|리뷰|후기
+""")
+_REFERENCES = _any_of(r"""
+    references|\bsources|\bcit(?:e[sd]?|ations?)\b|bibliogra|footnotes|^notes|quellen|nachweise|literatur
+    zitier|références|referencias|fuentes|referências|fontes|\bfonti\b|^note$|bronnen|przypisy|źródła|kaynak
+    источник|примечани|литератур|джерел|参考|參考|来源|引用|出典|脚注|출처|각주|참고|مراجع|مصادر
+""")
+# How a section is asked for, and how it is headed.
+SECTION_TOPICS = ((_COMMENTS, _COMMENTS), (_REVIEWS, _REVIEWS), (_REFERENCES, _REFERENCES))
+
+# How a kind of fact is asked for, and what it looks like.
+FACT_TOPICS = (
+    (
+        _any_of(r"""
+            pric|\bcost|how much|\bfees?\b|cheap|expensive|preis|koste|teuer|prix|coût|combien|precio|cuesta
+            preço|custa|prezz|prijs|\bcen[ay]|fiyat|цен[аыу]|стоит|стоимост|ціна|价|價|多少钱|値段|いくら
+            料金|가격|얼마|سعر
+        """),
+        _any_of(r"""
+            [$€£¥₹₽₩₺] ?\d|\d ?(?:[$€£₽₺円元원]|(?:usd|eur|gbp|chf|kr|zł|kč|tl)\b|руб|грн)
+            \b(?:usd|eur|chf|rs\.?) ?\d
+        """),
+    ),
+    (
+        _any_of(r"""
+            phone|\bcall\b|contact|e-?mail|\breach\b|t[eé]l[eé]f|téléph|kontakt|anruf|contat|телефон|контакт
+            связат|电话|電話|联系|連絡|전화|연락|هاتف
+        """),
+        _any_of(r"\w@\w|(?<![\d.,])\d{2,5}\)?[ ./-]{1,2}\d{2,4}[ .-]?\d{2,4}[ .-]?\d{2}|\+\d{7}"),
+    ),
+    (
+        _any_of(r"""
+            address|located|location|\bbased\b|\bwhere (?:is|are)|adres|anschrift|\bwo (?:ist|liegt)|direcci
+            dónde|endereço|indirizzo|адрес|где наход|地址|住所|在哪|주소|عنوان
+        """),
+        _any_of(r"""
+            (?<![\d.,$-])\d{5}(?![\d.,]\d)|\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b
+            \b(?:street|st\.|road|avenue|ave|suite|rue|calle|rua)\b|stra(?:ß|ss)e|ул\.|〒|地址|주소
+        """),
+    ),
+    (
+        _any_of(r"""
+            hours|\bopen(?:ing)?\b|what time|öffnungs|geöffnet|horai|horari|orari|ouvert|часы|режим работ
+            营业|營業|営業|영업
+        """),
+        _any_of(r"\d(?::\d\d| ?[ap]\.?m\b| ?uhr|h\d\d)"),
+    ),
+    (
+        _any_of(r"""
+            \bwhen\b|\bdate|how (?:old|recent)|publi|updated|\bwann\b|datum|quand|cuándo|fecha|wanneer|kiedy
+            ne zaman|когда|дата|коли|什么时候|何时|日期|いつ|언제|متى
+        """),
+        _any_of(r"(?<!\d)(?:19|20)\d\d(?!\d)|\bago\b|\d/\d\d?/\d\d|^\w{3,9} \d\d?\b"),
+    ),
+    (
+        _any_of(r"""
+            \bwho\b|author|\bwer\b|autor|verfass|\bqui\b|auteur|quién|\bquem\b|\bchi\b|\bkto\b|yazar|кто
+            автор|谁|誰|作者|著者|누가
+        """),
+        _any_of(
+            r"(?:^|· |\w{2}ed |en )(?:by|von|par|por|di|door)\b|auth?or|auteur|автор|作者|记者|著者|기자"
+        ),
+    ),
+    (
+        _any_of(
+            r"rat(?:ed|ing)|\bstars|reviews|bewert|sterne|\bnote\b|valoraci|avalia|рейтинг|оценк|评分|評価|평점"
+        ),
+        _any_of(r"""
+            \d\)? ?(?:/ ?(?:5|10)\b|out of|von 5|stars?|sterne|reviews?|ratings?|votes|bewertung|avis)|★
+            ^[1-5][.,]\d\b
+        """),
+    ),
+)
