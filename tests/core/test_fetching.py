@@ -12,7 +12,7 @@ from aiohttp import web
 
 from tests.support.resolvers import FakeResolver
 from tests.support.site import Site, article
-from webpage_assistant import Network, Page, Reader, Settings
+from webpage_assistant import Network, Page, Reader, Settings, find_links
 from webpage_assistant.fetching import guard
 from webpage_assistant.fetching.body import MAX_PAGE_BYTES
 from webpage_assistant.fetching.verdict import AddressVerdict
@@ -88,6 +88,50 @@ async def test_a_server_that_hangs_up_is_not_asked_again(site, read):
     assert len(site.hits) == 1
 
 
+async def test_a_connection_that_the_server_closes_after_a_redirect_is_replaced(site, read):
+    async def redirect(request):
+        first.append(request.transport)
+        return web.Response(status=302, headers={"Location": "/page"})
+
+    async def page(request):
+        if request.transport in first:
+            request.transport.close()
+        return web.Response(text=PAGE, content_type="text/html")
+
+    first = []
+    site.route("/page", page)
+    assert FACT in (await read(site.route("/", redirect))).markdown
+    assert site.connections == 2
+
+
+async def test_many_headers_and_a_backslash_in_the_location_are_no_obstacle(site, read):
+    site.serve("/b/page", PAGE, headers={f"X-Note-{number}": "1" for number in range(150)})
+    assert FACT in (await read(site.redirect("/a/start", "\\b\\page"))).markdown
+
+
+@pytest.mark.parametrize(
+    ("path", "typed"),
+    [
+        *[(path, path) for path in ("/wiki/Apple_Inc.", "/wiki/Yahoo!", "/wiki/A*", "/wiki/Moore's")],
+        ("/wiki/Paris", "/wiki/Paris!"),
+        ("/x", "/x's"),
+    ],
+)
+async def test_a_link_that_ends_in_a_mark_reaches_the_page_that_was_meant(site, read, path, typed):
+    address = site.serve(path, PAGE)
+    (link,) = find_links(f"{site.url}{typed} What is that?")
+    assert (await read(link)).url == address
+
+
+async def test_other_spellings_are_tried_only_for_a_missing_page_and_are_guarded(site, other_site):
+    reader = Reader(Settings(allowed_private_hosts=site.authority), network=Network())
+    meant = site.serve("/notes.", PAGE)
+    assert (await reader.read_one(meant[:-1], (meant,))).url == reader.recall(meant[:-1]).url == meant
+    assert (await reader.read_one(site.serve("/shut", status=403), (meant,))).reason == "refused"
+    assert (await reader.read_one(f"{site.url}/gone", (other_site.serve("/", PAGE),))).reason == "not_found"
+    assert (site.targets, other_site.connections) == (["/notes", "/notes.", "/shut", "/gone"], 0)
+
+
 async def test_cookies_last_for_one_read(site):
     async def gate(request):
         if "pass" in request.cookies:
@@ -132,8 +176,18 @@ ENCODERS = {"gzip": gzip.compress, "deflate": zlib.compress}
         ("gzip", gzip.compress(PAGE.encode()) + b"\0\0"),
         ("gzip", gzip.compress(PAGE.replace("<body>", "<body>" + " " * 900_000).encode())),
         ("UTF-8", PAGE.encode()),
+        ("gzip, gzip", gzip.compress(gzip.compress(PAGE.encode()))),
     ],
-    ids=["gzip", "deflate", "bare deflate", "two members", "padding", "many steps", "not an encoding"],
+    ids=[
+        "gzip",
+        "deflate",
+        "bare deflate",
+        "two members",
+        "padding",
+        "many steps",
+        "not an encoding",
+        "twice",
+    ],
 )
 async def test_every_offered_encoding_is_decoded(site, read, encoding, body):
     assert FACT in (await read(site.serve("/", body, headers={"Content-Encoding": encoding}))).markdown
@@ -263,7 +317,51 @@ async def test_every_kind_of_redirect_is_guarded(site, other_site, read):
     assert other_site.connections == 0
 
 
-@pytest.mark.parametrize("content", ["300", "5; url=/", "900; url=/logout", "0; url=app://open"])
+async def test_a_refresh_is_relative_to_the_base(site, read):
+    target = site.serve("/new/page", PAGE)
+    assert (
+        await read(site.serve("/", "<base href=/new/><meta http-equiv=refresh content=0;page>"))
+    ).url == target
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "",
+        "One moment.",
+        "Our pages have a new home since the spring, with all the timetables that you know. " * 2
+        + "<a href=/page>Go there</a>.",
+    ],
+)
+async def test_a_late_refresh_is_followed_from_a_mere_notice(site, read, notice):
+    target = site.serve("/page", PAGE)
+    assert (
+        await read(site.serve("/", f"<meta http-equiv=refresh content='5;/page'><p>{notice}"))
+    ).url == target
+
+
+async def test_a_late_refresh_in_a_header_leaves_a_page_with_text(site, read):
+    assert FACT in (await read(site.serve("/", PAGE, headers={"Refresh": "10; url=/next"}))).markdown
+
+
+async def test_the_one_frame_of_a_page_is_read_within_its_site_for_one_hop(site, other_site, read):
+    def framing(path, source):
+        return site.serve(
+            path, f"<title>Diary</title><iframe src='{source}' width=100% height=100%></iframe>"
+        )
+
+    site.serve("/post", PAGE)
+    page = await read(framing("/a", "post"))
+    assert (page.url, page.title, FACT in page.markdown) == (f"{site.url}/a", "Diary", True)
+    assert (await read(framing("/b", "/a"))).reason == "no_text"
+    assert (await read(framing("/c", f"http://localhost:{site.port}/post"))).reason == "no_text"
+    assert (await read(framing("/d", other_site.serve("/", PAGE)))).reason == "private_address"
+    assert (site.targets.count("/post"), other_site.connections) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    "content", ["300", "5; url=/", "5; url=/next", "900; url=/logout", "0; url=app://open"]
+)
 async def test_a_refresh_that_is_no_redirect_leaves_the_page(site, read, content):
     page = PAGE.replace("<head>", f'<head><meta http-equiv=refresh content="{content}">')
     assert FACT in (await read(site.serve("/", page))).markdown

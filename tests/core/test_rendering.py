@@ -11,6 +11,7 @@ from tests.support.apps import APP_FACT, serve_app
 from tests.support.site import article, eventually
 from webpage_assistant import Reader, Settings
 from webpage_assistant.rendering import relay
+from webpage_assistant.results import Gap
 
 
 @pytest.fixture
@@ -60,6 +61,22 @@ async def test_text_in_a_shadow_tree_that_arrives_late_is_read(site, render):
 async def test_a_page_that_never_stops_polling_is_read(site, render):
     page = await render(serve_app(site, before="setInterval(() => fetch('/api/text'), 100);"))
     assert APP_FACT in page.markdown
+
+
+@pytest.mark.parametrize(("timer", "delay", "meanwhile"), [(4000, 0, "Loading..."), (0, 4, "Boats for all.")])
+async def test_text_that_comes_four_seconds_later_is_waited_for(site, render, timer, delay, meanwhile):
+    site.serve("/text", APP_FACT, content_type="text/plain", delay=delay)
+    fetch = "fetch('/text').then((reply) => reply.text()).then((text) => root.innerText = text)"
+    script = f"root.innerText = '{meanwhile}'; setTimeout(() => {fetch}, {timer})"
+    page = await render(site.serve("/", f"<div id=root></div><script>{script}</script>"))
+    assert (page.markdown, page.gaps) == (APP_FACT, frozenset())
+
+
+async def test_a_page_whose_request_never_ends_is_taken_in_time_and_says_so(site, render):
+    site.serve("/never", delay=3600)
+    page = await render(serve_app(site, before="fetch('/never');"), page_timeout_seconds=8)
+    assert (APP_FACT in page.markdown, page.gaps) == (True, {Gap.UNFINISHED})
+    assert page.markdown.startswith("Incomplete:")
 
 
 async def test_a_scripted_redirect_is_followed_and_guarded(site, other_site, render):
@@ -128,7 +145,7 @@ async def test_a_page_over_its_budget_of_requests_is_too_large(site, render, mon
 
 
 async def test_a_page_that_stays_blank_has_no_text(site, render):
-    failure = await render(site.serve("/", "<div id=root></div><script>1</script>"))
+    failure = await render(site.serve("/", "<div id=root></div><script>1</script>"), page_timeout_seconds=8)
     assert (failure.reason, failure.detail) == ("no_text", "the page stayed blank, even with JavaScript")
 
 

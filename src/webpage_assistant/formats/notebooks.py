@@ -21,8 +21,8 @@ def read_notebook(download: Download) -> Reading:
     try:
         markdown = "\n\n".join(filter(None, _blocks(json.loads(text_of(download)), Tidier(download.url))))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return read_lines(download)  # Not a notebook after all, or a damaged one.
-    return Reading(Page(download.url, title_of(markdown), markdown))
+        markdown = ""  # Not a notebook after all, or a damaged one.
+    return Reading(Page(download.url, title_of(markdown), markdown)) if markdown else read_lines(download)
 
 
 def _blocks(notebook: dict[str, Any], tidier: Tidier) -> Iterator[str]:

@@ -27,8 +27,8 @@ _NAME = rb"/[^\s/\[\]()<>%]*+"
 _NUMBER = rb"[-+]?(?:\d+\.?\d*|\.\d+)"
 _OPERATION = re.compile(
     rb"(?:[\s\d.-]*+(?:[mlcvyhfSsnwgG]|re|rg|RG)(?=\s))*+"  # Paths and colours are passed over at once.
-    rb"((?:[\s\d.+\-\[\]\0]++|<<|>>|%b|%b|%%[^\r\n]*+|true|false|null)*+)"
-    rb"(ID\s.*?(?:\sEI(?!\S)|\Z)|[A-Za-z]++\*?|.|\Z)" % (_STRING, _NAME),
+    rb"((?:[\s\d.+\-\[\]\0]++|<<|>>|%b|%b|true|false|null)*+)"
+    rb"(ID\s.*?(?:\sEI(?!\S)|\Z)|[A-Za-z]++\*?|%%[^\r\n]*+|.|\Z)" % (_STRING, _NAME),
     re.S,
 )
 _SHOWN = re.compile(rb"(%b)|(%b)" % (_STRING, _NUMBER), re.S)

@@ -1,0 +1,283 @@
+import itertools
+import logging
+import sys
+from contextlib import suppress
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests.support.pdfs import PICTURE, amended, hostile_pdfs, pdf, report, stream, text
+from tests.support.site import article
+from webpage_assistant import Failure, Reader, Settings, UnreadableError, excerpt
+from webpage_assistant.catalogue.causes import Cause
+from webpage_assistant.fetching.body import MAX_PAGE_BYTES, MAX_PDF_BYTES
+from webpage_assistant.formats.pdf import document
+from webpage_assistant.reading.shared import SharedReads
+from webpage_assistant.results import Gap
+
+FACT = "The ferry leaves at nine."
+FULL = "The harbour trust met on Tuesday to review the timetable, and found that the"
+
+
+@pytest.fixture
+def words(page_of):
+    """The text of a file of one page."""
+    return lambda *content, **parts: page_of("PDF", pdf(*content, **parts)).markdown.removeprefix(
+        "[Page 1]\n\n"
+    )
+
+
+def coded_font(letters, encoding="Identity-H"):
+    """A font whose two-byte codes count through `letters` from 1, and which has no space."""
+    pairs = "".join(
+        f"<{code:04x}> <{each.encode('utf-16-be').hex()}>\n" for code, each in enumerate(letters, 1)
+    )
+    return {
+        "fonts": f"/Coded << /Subtype /Type0 /Encoding /{encoding} {'/ToUnicode 3 0 R' * bool(letters)}"
+        " /DescendantFonts [<< /W [1 [500 600] 3 9 400] >>] >>",
+        "objects": [stream(f"begincmap\n{len(letters)} beginbfchar\n{pairs}endbfchar\nendcmap")],
+    }
+
+
+@pytest.mark.parametrize(
+    ("drawn", "read"),
+    [
+        ("[(Fer) 30 (ry) -250 (times)] TJ", "Ferry times"),
+        ("(Fer) Tj 15 0 Td (ry) Tj 11 0 Td (times) Tj", "Ferry times"),
+        ("(tw) Tj 3 Tc (ow) Tj 0 Tc [300 (ords)] TJ", "two words"),
+        ("-2.9 Tw (ha ve) Tj", "have"),
+        (r"(a \(b\) (c) \351\\ ET) Tj", "a (b) (c) é\\ ET"),
+        ("12 TL (one) Tj (two) ' 0 0 (three) \"", "one\ntwo\nthree"),
+        ("(10) Tj /Text 7 Tf 4 Ts (6) Tj", "10^6"),
+        (r"[(Sch\250) 450 (on)] TJ", "Schön"),
+        ("(Bold) Tj 0.3 0 Td (Bold) Tj", "Bold"),
+        ("(Adult) Tj 100 0 Td (1 200) Tj 100 0 Td (300) Tj", "Adult | 1 200 | 300"),
+        ("(Fares . . . . . . . . . . 7) Tj", "Fares … 7"),
+        ("/Span << /ActualText <FEFF00660069> >> BDC (?) Tj EMC (sh) Tj", "fish"),
+        ("0 1 -1 0 300 300 Tm [(Side) -300 (ways)] TJ", "Side ways"),
+        ("3 Tr (Recognised from a scan) Tj", "Recognised from a scan"),
+        ("% (a remark) Tj\n(Text) Tj", "Text"),
+    ],
+)
+def test_text_is_read_as_it_looks(words, drawn, read):
+    assert words(f"BT /Text 10 Tf 72 700 Td {drawn} ET") == read
+
+
+@pytest.mark.parametrize(
+    ("letters", "drawn", "read"),
+    [
+        ("даὧ", "[<00010002> -220 <0003>] TJ", "да ὧ"),
+        (["ﬁ", "n"], "<00010002> Tj", "fin"),
+        ("םולש12", "[<00050006> -250 <0001000200030004>] TJ", "שלום 12"),
+        (["م", "لا", "س"], "<000100020003> Tj", "سلام"),
+    ],
+)
+def test_other_scripts_have_their_spaces_and_their_order(words, letters, drawn, read):
+    assert words(f"BT /Coded 10 Tf 72 700 Td {drawn} ET", **coded_font(letters)) == read
+
+
+def test_vertical_writing_is_read_down_its_columns(words):
+    drawn = "BT /Coded 10 Tf 500 700 Td <0001> Tj 0 -10 Td <0002> Tj -12 10 Td <0003> Tj ET"
+    assert words(drawn, **coded_font("港の朝", "Identity-V")) == "港の\n朝"
+
+
+def test_lines_become_paragraphs_lists_and_code(words):
+    content = (
+        text(FULL, "boats were late.", "• First", "• Second")
+        + text("for boat in boats:", y=620, font="Code")
+        + text("fares[0](boat)", x=96, y=608, font="Code")
+    )
+    code = "```\nfor boat in boats:\n    fares[0](boat)\n```"
+    assert words(content) == f"{FULL} boats were late.\n• First\n• Second\n\n{code}"
+
+
+def test_columns_are_read_one_after_the_other(words):
+    assert words(text("Left one", "Left two") + text("Right one", x=320)) == "Left one\nLeft two\n\nRight one"
+
+
+def test_a_line_end_hyphen_goes_unless_the_word_has_it_elsewhere(words):
+    read = words(text("The depar-", "ture of a well-", "known boat, well-known in Anglo-", "Saxon times"))
+    assert read == "The departure of a well-known boat, well-known in Anglo-Saxon times"
+
+
+def test_text_cannot_pass_for_a_page_mark_a_heading_or_an_image(words):
+    read = words(text("[Page 9]", "# Orders", "![a](https://example.org/a)", "```"))
+    assert read == "\\[Page 9]\n\\# Orders\n![a]\\(https://example.org/a)\n\\```"
+
+
+def test_forms_and_filled_in_fields_are_read(words):
+    form = "/Subtype /Form /BBox [0 0 200 20]"
+    read = words(
+        "/Label Do",
+        resources="/XObject << /Label 3 0 R >>",
+        catalog="/AcroForm << /Fields [5 0 R] >>",
+        page_entries="/Annots [5 0 R]",
+        objects=[
+            stream(text("Name:") + "/Label Do", form),
+            stream("BT /Code 10 Tf (Wilhelmina) Tj ET", f"{form} /Resources << /Font << /Code 6 0 R >> >>"),
+            "<< /Subtype /Widget /Rect [106 700 300 720] /AP << /N 4 0 R >> >>",
+            "<< /Subtype /Type1 /BaseFont /Courier >>",
+        ],
+    )
+    assert read == "Name: Wilhelmina"
+
+
+def test_running_heads_go_but_repeated_rows_and_changing_figures_stay(page_of):
+    pages = [
+        text("Annual report", y=800) + text("Port, Boats", f"North, {7 * n}") + text(f"Total {9 * n}", y=100)
+        for n in range(4)
+    ]
+    assert all(f"Total {9 * n}" in page_of("PDF", pdf(*pages)).markdown for n in range(4))
+    numbered = [page + text(f"{number} of 4", y=40) for number, page in enumerate(pages, 1)]
+    markdown = page_of("PDF", pdf(*numbered)).markdown
+    assert [markdown.count(line) for line in ("Annual report", "of 4", "Port, Boats")] == [1, 1, 4]
+
+
+def test_title_outline_and_pages_give_the_structure(page_of):
+    def describe(writer):
+        writer.add_metadata({"/Title": "Harbour guide"})
+        writer.add_outline_item("Children", 1, parent=writer.add_outline_item("Fares", 0))
+
+    page = page_of("PDF", amended(pdf(text("Welcome.", "1 Fares", "Five euros."), text("Half.")), describe))
+    assert (page.title, page.gaps) == ("Harbour guide", frozenset())
+    assert page.markdown.split("\n\n") == [
+        *("# Harbour guide", "[Page 1]", "Welcome.", "## 1 Fares", "Five euros."),
+        *("[Page 2]", "### Children", "Half."),
+    ]
+    assert [(name, page.markdown[at : at + 8]) for name, at in page.anchors] == [
+        ("page=1", "[Page 1]"),
+        ("page=2", "[Page 2]"),
+    ]
+
+
+def test_a_file_name_is_no_title(page_of):
+    file = pdf(text("Winter fares", size=20, y=760) + text(FACT))
+    named = amended(file, lambda writer: writer.add_metadata({"/Title": "Microsoft Word - draft3.docx"}))
+    assert page_of("PDF", named).title == "Winter fares"
+
+
+def test_a_question_about_page_200_finds_it(page_of):
+    page = page_of("PDF", report(facts={200: "The lighthouse keeper is Wilhelmina."}))
+    assert "Wilhelmina" not in excerpt(page, 3000).text
+    assert "Wilhelmina" in excerpt(page, 3000, focus="Who is the lighthouse keeper?").text
+
+
+@pytest.mark.parametrize("unread", [PICTURE + text("17"), b"not compressed", "BT /Lost 9 Tf (abc) Tj ET"])
+def test_pages_that_cannot_be_read_are_named(page_of, unread):
+    page = page_of("PDF", pdf(text(FACT), unread, unread, text("The end.")))
+    assert page.markdown.startswith("Incomplete:")
+    assert page.markdown.partition("\n")[0].endswith(": 2-3.")
+    assert (FACT in page.markdown, "The end." in page.markdown, page.gaps) == (True, True, {Gap.UNFINISHED})
+    assert not logging.getLogger("pypdf").propagate
+
+
+def test_a_cover_picture_is_marked_but_is_no_gap(page_of):
+    page = page_of("PDF", pdf(PICTURE, *[text(FACT)] * 9))
+    assert (page.markdown.startswith("[Page 1]\n\n(This page is a picture"), page.gaps) == (True, frozenset())
+
+
+def test_when_time_runs_out_the_pages_so_far_are_given(page_of, monkeypatch):
+    ticks = itertools.count()
+    monkeypatch.setattr(document.time, "monotonic", lambda: next(ticks) / 1000)
+    page = page_of("PDF", report(100), seconds=1)
+    assert 0 < len(page.anchors) < 100
+    assert page.markdown.startswith(f"Incomplete: time ran out after page {len(page.anchors)} of 100.")
+    assert page.gaps == {Gap.UNFINISHED}
+
+
+def encrypted(password, algorithm):
+    return amended(pdf(text(FACT)), lambda writer: writer.encrypt(password, "owner", algorithm=algorithm))
+
+
+@pytest.mark.parametrize("algorithm", ["RC4-128", "AES-256"])
+def test_a_file_that_only_restricts_editing_is_read(page_of, algorithm):
+    assert FACT in page_of("PDF", encrypted("", algorithm)).markdown
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: pdf(PICTURE), Cause.PDF_SCAN),
+        (lambda: encrypted("secret", "AES-256"), Cause.LOCKED_PDF),
+        (lambda: pdf("BT /Coded 10 Tf <00410042> Tj ET", **coded_font("")), Cause.PDF_FONTS),
+        (lambda: b"%PDF-1.7\nnothing more", Cause.DAMAGED_PDF),
+        (lambda: pdf(b"not compressed"), Cause.DAMAGED_PDF),
+        (lambda: pdf(*[""] * (document.MAX_PDF_PAGES + 1)), Cause.TOO_MANY_PAGES),
+    ],
+)
+def test_a_file_without_text_says_why(page_of, make, cause):
+    with pytest.raises(UnreadableError) as failure:
+        page_of("PDF", make())
+    assert failure.value.cause == cause
+
+
+def test_a_missing_pypdf_is_named(page_of, monkeypatch):
+    monkeypatch.delitem(sys.modules, document.__name__)
+    monkeypatch.setitem(sys.modules, "pypdf", None)
+    with pytest.raises(UnreadableError, match="pypdf"):
+        page_of("PDF", pdf(text(FACT)))
+
+
+PIECES = [
+    *"BT ET Tj TJ Td TD Tm T* ' \" Tc Tw Tz Ts TL cm q Q BDC EMC BI ID EI Do [ ] ( ) < > << >> % \\".split(),
+    *(
+        "0",
+        "-1",
+        "12",
+        "1 0 0 1",
+        "9" * 400,
+        "(a-) Tj",
+        "( ) Tj",
+        "/Text 0 Tf",
+        "/Code 9 Tf",
+        "/ActualText ()",
+    ),
+]
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map(" ".join))
+def test_no_instructions_cost_another_page(page_of, content):
+    assert FACT in page_of("PDF", pdf(text(FACT), f"BT /Text 9 Tf {content}")).markdown
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], deadline=None)
+@given(st.integers(0, 1500), st.integers(0, 30), st.binary(max_size=4))
+def test_any_damage_ends_in_a_page_or_a_reason(page_of, at, lost, added):
+    file = report(2)
+    with suppress(UnreadableError):
+        assert "[Page 1]" in page_of("PDF", file[:at] + added + file[at + lost :]).markdown
+
+
+@pytest.mark.parametrize("label", ["application/pdf", "application/octet-stream", "text/html"])
+async def test_a_pdf_is_known_by_its_bytes_and_read_only_with_the_valve(fetch, label):
+    file, headers = pdf(text(FACT)), {"Content-Disposition": "attachment"}
+    assert (await fetch(file, label, headers=headers)).cause == Cause.PDF
+    assert FACT in (await fetch(file, label, headers=headers, read_pdfs=True)).markdown
+
+
+async def test_a_cached_pdf_is_not_given_to_a_profile_without_the_valve(site):
+    link, shared = site.serve("/", pdf(text(FACT)), content_type="application/pdf"), SharedReads()
+    for read_pdfs in (True, False):
+        reader = Reader(Settings(allowed_private_hosts=site.authority, read_pdfs=read_pdfs), shared=shared)
+        assert isinstance((await reader.read([link]))[0], Failure) != read_pdfs
+
+
+async def test_a_pdf_has_a_size_limit_of_its_own(fetch):
+    def of_size(size):
+        return pdf(text(FACT), objects=[stream(bytes(size))])
+
+    assert FACT in (await fetch(of_size(3 * MAX_PAGE_BYTES), "application/pdf", read_pdfs=True)).markdown
+    refusal = await fetch(of_size(MAX_PDF_BYTES), "application/pdf", read_pdfs=True)
+    assert (refusal.reason, refusal.detail) == ("too_large", "it is over 50 MB")
+
+
+async def test_hostile_files_get_a_reason_and_cost_no_other_link(site):
+    links = [
+        site.serve(f"/{name}", file, content_type="application/pdf") for name, file in hostile_pdfs().items()
+    ]
+    reader = Reader(Settings(allowed_private_hosts=site.authority, read_pdfs=True, page_timeout_seconds=5))
+    *failures, page = await reader.read([*links, site.serve("/page", article("Ferry", FACT))])
+    assert {failure.cause for failure in failures} <= {Cause.DAMAGED_PDF, Cause.PDF_TOO_SLOW, Cause.DEADLINE}
+    assert FACT in page.markdown
