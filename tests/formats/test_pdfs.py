@@ -53,6 +53,8 @@ def coded_font(letters, encoding="Identity-H"):
         (r"[(Sch\250) 450 (on)] TJ", "Schön"),
         ("(Bold) Tj 0.3 0 Td (Bold) Tj", "Bold"),
         ("(Adult) Tj 100 0 Td (1 200) Tj 100 0 Td (300) Tj", "Adult | 1 200 | 300"),
+        ("[(1) -280 (200) -700 (300)] TJ", "1 200 | 300"),
+        ("2 Tc (WINTER FARES) Tj", "WINTER FARES"),
         ("(Fares . . . . . . . . . . 7) Tj", "Fares … 7"),
         ("/Span << /ActualText <FEFF00660069> >> BDC (?) Tj EMC (sh) Tj", "fish"),
         ("0 1 -1 0 300 300 Tm [(Side) -300 (ways)] TJ", "Side ways"),

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 
 from webpage_assistant.formats.pdf.content import WORD_GAP, Run
 from webpage_assistant.formats.pdf.fonts import RIGHT_TO_LEFT, RIGHT_TO_LEFT_LETTER
@@ -13,6 +14,8 @@ from webpage_assistant.text.characters import strip_invisible
 COLUMN_MARK = " | "
 # As shares of the font size.
 _COLUMN_GAP = 1.5
+_NUMBERS_GAP = 0.55  # Less may stand within a number, as in 1 200.
+_WIDEST_LETTER_SPACING = 0.5
 _LINE_SHIFT = 0.6
 _RAISED = 0.2
 _OVERPRINT = 0.1
@@ -74,6 +77,7 @@ def _line(runs: list[Run]) -> Line:
         runs = sorted(runs, key=lambda run: run.start)
     is_code = all(run.is_monospaced for run in runs)
     texts, reach = [runs[0].text], runs[0].end
+    spacing = _letter_spacing(runs)
     for before, run in pairwise(runs):
         gap = (run.start - (reach if has_right_to_left else before.end)) / max(run.size, before.size)
         reach = max(reach, run.end)
@@ -81,7 +85,7 @@ def _line(runs: list[Run]) -> Line:
             letter = unicodedata.normalize("NFC", run.text[:1].replace("ı", "i") + accent)
             texts[-1] = texts[-1][:-1] + letter + run.text[1:]
         else:
-            texts += [_between(before, run, gap, is_code), run.text]
+            texts += [_between(before, run, gap - spacing, is_code), run.text]
     text = "".join(texts).replace("\n", " ").rstrip()
     if has_right_to_left:
         text = _in_reading_order(text)
@@ -94,10 +98,19 @@ def _line(runs: list[Run]) -> Line:
     return Line(text, start, reach, longest.baseline, longest.size, longest.degrees, is_code)
 
 
+def _letter_spacing(runs: list[Run]) -> float:
+    """The gap between all letters of a spaced-out line, which parts no words."""
+    if len(runs) < 5 or sum(len(run.text) == 1 and run.text.isalpha() for run in runs) < 0.7 * len(runs):
+        return 0
+    usual = median((run.start - before.end) / run.size for before, run in pairwise(runs))
+    return usual if 0 < usual < _WIDEST_LETTER_SPACING else 0
+
+
 def _between(before: Run, run: Run, gap: float, is_code: bool) -> str:
     if gap > WORD_GAP and is_code:
         return " " * max(1, round(min(gap / 0.55, _LONGEST_GAP_IN_CODE)))
-    if gap > _COLUMN_GAP:
+    parts_numbers = before.text[-1].isdigit() and run.text[0].isdigit()
+    if gap > (_NUMBERS_GAP if parts_numbers else _COLUMN_GAP):
         return COLUMN_MARK
     if gap > WORD_GAP or gap < -1:
         return " "

@@ -16,6 +16,7 @@ _MOST_HEADINGS_ON_A_PAGE = 100
 # As multiples of the font size.
 _SET_APART = 1.6
 _NARROWEST_COLUMN = 12
+_BLANK_LINE = 2.2
 _RAGGED_EDGE = 6
 _FIRST_LINE_INDENT = 3
 
@@ -108,9 +109,12 @@ class Writer:
     def _written(self, lines: list[Line]) -> str:
         if all(line.is_code for line in lines) and len(lines) > 1:
             left = min(line.start for line in lines)
-            code = "\n".join(_indentation(line, left) + line.text for line in lines)
+            code = "".join(
+                "\n" * (1 + (_step(above, line) > _BLANK_LINE)) + _indentation(line, left) + line.text
+                for above, line in pairwise([lines[0], *lines])
+            )
             fence = backticks_around(code, 3)
-            return f"{fence}\n{code}\n{fence}"
+            return f"{fence}{code}\n{fence}"
         right = max(line.end for line in lines)
         texts = [lines[0].text.strip()]
         for above, line in pairwise(lines):
