@@ -78,7 +78,7 @@ def _section_starts(outline: Outline, room: int) -> set[int]:
 
 def _contents(sentences: list[Sentence]) -> list[Passage]:
     """A list that opens a page, such as a feed's titles, says what follows."""
-    block = next((each.piece.block for each in sentences[:3] if each.kind == Kind.LIST), None)
+    block = next((each.piece.block for each in sentences[:5] if each.kind == Kind.LIST), None)
     return [each.piece for each in sentences if each.piece.block == block] if block else []
 
 
