@@ -18,7 +18,8 @@ from tests.support.playwright_server import find_chromium, playwright_server
 from tests.support.site import Site
 from webpage_assistant import Page, Reader, Settings, clean, excerpt, find_links
 from webpage_assistant.command.bundling.plugins import PLUGINS
-from webpage_assistant.host.answer import AnswerEditor
+from webpage_assistant.host.answer.text import Treatment
+from webpage_assistant.host.answer.wire import AnswerEditor
 
 COMMAND = str(Path(sys.executable).with_name("webpage-assistant"))
 
@@ -33,7 +34,7 @@ def timed(work: Callable[[], object], runs: int = 9) -> str:
 
 
 def stream(text: str) -> None:
-    editor = AnswerEditor("", [], may_call_tools=False, continued_text="", citations_vanish=False)
+    editor = AnswerEditor(Treatment(defuses=True, ending=lambda _: []))
     for start in range(0, len(text), 4):
         editor.edit_event({"choices": [{"delta": {"content": text[start : start + 4]}}]})
 

@@ -3,8 +3,10 @@
 It speaks OpenAI's Chat Completions, Responses and embeddings APIs, and Ollama's chat API.
 """
 
+import asyncio
 import json
 import re
+import threading
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -67,6 +69,13 @@ class Reply:
     calls: list[tuple[str, Json]] = field(default_factory=list)
     reasoning: list[str] = field(default_factory=list)
     error: str = ""
+    # None for a stream that just stops.
+    finish: str | None = "stop"
+    # Sent before the text, as they are. Only in a Chat Completions stream.
+    first_lines: list[str] = field(default_factory=list)
+    # The reply waits for this: before its first event, or after so many.
+    gate: threading.Event | None = None
+    events_before_gate: int = 0
 
 
 def quote_sources(prompt: Prompt) -> Reply:
@@ -90,7 +99,11 @@ class StandIn(LoopbackServer):
     def __init__(self) -> None:
         super().__init__()
         self.respond: Callable[[Prompt], Reply] = quote_sources
+        self.respond_to_task: Callable[[Prompt], Reply] = quote_sources
         self.prompts: list[Prompt] = []
+        # As Ollama: the window without `num_ctx`, and that of the model while it is loaded.
+        self.default_window = 131_072
+        self._loaded: list[Json] = []
 
     async def handle(self, request: web.BaseRequest) -> web.StreamResponse:
         endpoint = request.path.rpartition("/")[2]
@@ -98,6 +111,7 @@ class StandIn(LoopbackServer):
             name = "stand-in-responses" if request.path.startswith("/responses") else MODEL_ID
             listings = {
                 "models": {"data": [{"id": name, "name": "Stand-in (no language model)"}]},
+                "ps": {"models": self._loaded},
                 "tags": {"models": [{"model": "stand-in-ollama", "name": "stand-in-ollama"}]},
             }
             return web.json_response(listings.get(endpoint, {"models": [], "version": "0.12.0"}))
@@ -105,9 +119,14 @@ class StandIn(LoopbackServer):
         if endpoint == "embeddings":
             texts = [body["input"]] if isinstance(body["input"], str) else body["input"]
             return web.json_response({"data": [{"embedding": _embedding(text)} for text in texts]})
+        if endpoint == "generate":
+            window = body["options"].get("num_ctx", self.default_window)
+            self._loaded = [{"name": body["model"], "model": body["model"], "context_length": window}]
+            return web.json_response({"done": True, "done_reason": "load"})
         prompt = Prompt(body)
         self.prompts.append(prompt)
-        reply = quote_sources(prompt) if prompt.is_background_task else self.respond(prompt)
+        reply = self.respond_to_task(prompt) if prompt.is_background_task else self.respond(prompt)
+        await _pass_gate(reply, 0)
         if reply.error:
             return web.json_response({"error": {"message": reply.error}}, status=500)
         whole, events = {"completions": _completions, "responses": _responses, "chat": _ollama}[endpoint](
@@ -120,13 +139,21 @@ class StandIn(LoopbackServer):
             headers={"Content-Type": "application/x-ndjson" if is_ollama else "text/event-stream"}
         )
         await response.prepare(request)
-        for event in events:
+        for line in reply.first_lines:
+            await response.write(f"{line}\n\n".encode())
+        for number, event in enumerate(events):
+            await _pass_gate(reply, number)
             await response.write(
                 (f"{json.dumps(event)}\n" if is_ollama else f"data: {json.dumps(event)}\n\n").encode()
             )
         if endpoint == "completions":
             await response.write(b"data: [DONE]\n\n")
         return response
+
+
+async def _pass_gate(reply: Reply, events_sent: int) -> None:
+    while reply.gate and events_sent == reply.events_before_gate and not reply.gate.is_set():  # noqa: ASYNC110
+        await asyncio.sleep(0.02)
 
 
 def _completions(reply: Reply, call_id: str) -> tuple[Json, list[Json]]:
@@ -139,7 +166,7 @@ def _completions(reply: Reply, call_id: str) -> tuple[Json, list[Json]]:
         }
         for n, (name, arguments) in enumerate(reply.calls)
     ]
-    finish = "tool_calls" if calls else "stop"
+    finish = "tool_calls" if calls else reply.finish
     deltas: list[Json] = [{"reasoning_content": chunk} for chunk in reply.reasoning]
     deltas += [{"content": chunk} for chunk in reply.chunks] + [{"tool_calls": [call]} for call in calls]
     events = [{"choices": [{"index": 0, "delta": delta}]} for delta in deltas]

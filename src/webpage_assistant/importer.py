@@ -50,7 +50,8 @@ class Bundle:
         exec(compile(self.get_source(module.__name__), filename, "exec"), vars(module))
 
     def get_source(self, name: str) -> str:
-        return self.sources[self._path_of(name)].replace(f"from {PACKAGE}.", f"from {self.package}.")
+        source = self.sources[self._path_of(name)].expandtabs(4)
+        return source.replace(f"from {PACKAGE}.", f"from {self.package}.")
 
     def _path_of(self, name: str) -> str:
         package, *parts = name.split(".")

@@ -69,6 +69,20 @@ def test_a_plugin_is_one_class_that_needs_only_what_the_host_ships(plugin):
     assert sources_in(source) == package_sources()
 
 
+def test_compacting_changes_no_code_and_no_line_number():
+    def code_of(source):
+        tree = ast.parse(source)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and ast.get_docstring(node):
+                del node.body[0]
+        return ast.dump(tree), [node.lineno for node in ast.walk(tree) if isinstance(node, ast.stmt)]
+
+    for path, text in package_sources().items():
+        assert code_of(text.expandtabs(4)) == code_of((ROOT / "src/webpage_assistant" / path).read_text()), (
+            path
+        )
+
+
 @given(st.text(st.sampled_from("'\"\\\n\tNux{é中😀")))
 def test_any_module_text_survives_its_quoting(text):
     sources = {"a.py": f"{text}\n"}

@@ -37,5 +37,5 @@ def test_the_rooms_of_a_folder_import_each_other_one_way():
 
 
 def test_one_file_holds_every_import_of_the_host():
-    importing = re.compile(r"(from|import) open_webui")
+    importing = re.compile(r"\bopen_webui\b")
     assert len([path for path in PACKAGE.rglob("*.py") if importing.search(path.read_text())]) == 1

@@ -1,6 +1,6 @@
 import asyncio
 
-from webpage_assistant.host import chat
+from webpage_assistant.host.openwebui import chat
 
 
 async def test_a_card_that_nobody_answers_runs_out(monkeypatch):

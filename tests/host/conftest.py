@@ -20,7 +20,7 @@ def workbench(tmp_path_factory):
 @pytest.fixture
 def host(workbench, site):
     workbench.allowed = site.authority
-    workbench.model.respond = quote_sources
+    workbench.model.respond = workbench.model.respond_to_task = quote_sources
     workbench.model.prompts.clear()
     return workbench
 

@@ -1,40 +1,25 @@
-import psutil
+import asyncio
+import json
 
-from tests.support.host import ROOT, SavedChat, ask, attachment
+import pytest
+
+from tests.support.host import SavedChat, ask, attachment, replace_plugins, run_in_host
 from tests.support.site import article, eventually, long_article
-from webpage_assistant.command.bundling.plugins import PLUGINS
 
-# Runs inside the host, where it pauses the cycle collector or counts the pages that hold a word.
-PAGE_COUNTER = """
-import gc
-
-class Pipe:
-    async def pipe(self, body):
-        word = body["messages"][-1]["content"]
-        if word == "pause":
-            return str(gc.disable())
-        pages = [thing for thing in gc.get_objects() if type(thing).__name__ == "Page"]
-        gc.enable()
-        return str(sum(word in getattr(page, "markdown", "") for page in pages))
-"""
-
-
-def replace_plugins(host):
-    """Loads new instances, with empty caches, as an upgrade or a restart does."""
-    for plugin in PLUGINS:
-        content = f"{(ROOT / plugin.path).read_text()}# {host.log.stat().st_size}\n"
-        form = {"id": plugin.id, "name": plugin.name, "meta": {}, "content": content}
-        host.admin.call(f"/api/v1/functions/id/{plugin.id}/update", form)
+COUNTED_PAGES = "sum(type(it).__name__ == 'Page' and 'Counted.' in repr(it) for it in gc.get_objects())"
 
 
 async def test_a_follow_up_chooses_afresh_from_the_cache_and_skips_what_failed(host, user, site, set_up):
     chat = SavedChat(user, host.profile(set_up))
-    await chat.send(f"Summarise {site.serve('/book', long_article())} {site.url}/gone")
+    await chat.send(
+        f"What does chapter 3 say of Marker3x? {site.serve('/book', long_article())} {site.url}/gone"
+    )
     assert "Wilhelmina" not in host.prompt.text
     answer = await chat.send("What is the lighthouse keeper called?")
     assert "Wilhelmina.” [1]" in answer.text
     assert "Wilhelmina" in answer.chips[1]
-    assert ("Could not read" in answer.text, answer.statuses) == (False, [])
+    assert "Could not read" not in f"{answer.text}{answer.statuses}"
+    assert "/gone: Page does not exist (the site answered 404 Not Found)" in host.prompt.text
     assert sorted(site.targets) == ["/book", "/gone"]
 
 
@@ -42,12 +27,17 @@ async def test_nothing_depends_on_the_cache(host, user, site, set_up):
     profile, question = host.profile(set_up), f"{site.serve('/ferry', article('Ferry'))} {site.url}/gone"
     chat = SavedChat(user, profile)
     first = await chat.send(question)
-    for follow_up in (lambda: chat.send("More?"), lambda: ask(user, profile, question, first.text, "More?")):
-        replace_plugins(host)
-        site.hits.clear()
-        if not isinstance(answer := follow_up(), str):
-            answer = (await answer).text
-        assert ("[1]" in answer, "Could not read" in answer, site.targets) == (True, False, ["/ferry"])
+    replace_plugins(host, as_new_version=True)
+    site.hits.clear()
+    answer = (await chat.send("More?")).text
+    assert ("[1]" in answer, "Could not read" in answer, site.targets) == (True, False, ["/ferry"])
+
+    # Of an unsaved chat nothing is known now, so its failed link is tried once more.
+    site.hits.clear()
+    texts = [question, first.text]
+    for follow_up in ("More?", "Even more?"):
+        texts += [follow_up, answer := ask(user, profile, *texts, follow_up)]
+        assert ("[1]" in answer, "Could not read" in answer, site.targets) == (True, False, ["/gone"])
 
 
 async def test_new_links_take_the_slots_and_the_model_is_told_what_dropped_out(host, user, site, set_up):
@@ -86,31 +76,85 @@ async def test_a_declined_link_is_not_opened_once_nobody_asks_any_more(host, use
     assert (site.hits, "fetch_url" in host.prompt.tools) == ([], False)
 
 
-async def test_replacing_the_plugins_leaks_no_socket_or_thread(host, user, site):
-    (server,) = (
-        child for child in psutil.Process().children() if host.url.rpartition(":")[2] in child.cmdline()
+async def test_links_that_were_stopped_while_being_read_are_read_on_the_next_turn(host, user, site, set_up):
+    chat = SavedChat(user, host.profile(set_up, page_timeout_seconds=60))
+    chat.start(site.serve("/", delay=3600))
+    await eventually(lambda: site.hits)
+    user.call(f"/api/tasks/chat/{chat.id}/stop", {})
+    await chat.answer()
+    site.serve("/", article("Ferry"))
+    answer = await chat.send("Try again")
+    assert (list(answer.chips), answer.statuses[-1]) == ([1], "Read 1 web page")
+
+
+async def test_a_link_that_was_edited_in_is_read_on_the_next_turn(host, tab, site, set_up):
+    await tab.open(f"/?model={host.profile(set_up)}")
+    await tab.send("Hello")
+    await tab.page.locator(".user-message").hover()
+    await tab.page.locator(".edit-user-message-button").click()
+    await tab.page.locator(".user-message textarea").fill(
+        f"Hello {site.serve('/', article('Ferry', 'It is blue.'))}"
     )
-    profiles, link = [host.profile("pipe"), host.profile("filter")], site.serve("/", article("Ferry"))
-    threads = []
-    for _ in range(6):
-        replace_plugins(host)
-        assert all("[1]" in ask(user, profile, link) for profile in profiles)
-        threads.append(server.num_threads())
-    assert len(site.hits) == 12
-    await eventually(lambda: server.num_threads() < threads[0] + 4)
-    assert not [connection for connection in server.net_connections() if connection.raddr[1:] == (site.port,)]
+    async with tab.page.expect_response("**/api/v1/chats/*"):
+        await tab.page.locator("#save-edit-message-button").click()
+    assert "It is blue." in await tab.send("Which colour is it?")
+
+
+@pytest.mark.parametrize("is_side_by_side", [False, True])
+async def test_the_latest_links_of_another_model_are_read_and_the_model_is_told_of_older_ones(
+    host, user, site, set_up, is_side_by_side
+):
+    old, latest = (site.serve(f"/{name}", article(name)) for name in ("old", "latest"))
+    chat, reader = SavedChat(user, host.profile("stock")), host.profile(set_up)
+    await chat.send(old)
+    chat.start(latest, beside=[reader] * is_side_by_side)
+    await chat.answer()
+    chat.profile = reader
+    assert list((await chat.send("Well?")).chips) == [1]
+    assert site.targets == ["/latest"]
+    assert f"never opened. The user can paste a link again to have it read:\n- {old}" in host.prompt.text
+
+
+async def test_a_page_that_drops_out_for_a_new_rule_is_reported_once(host, user, site, set_up):
+    chat = SavedChat(user, host.profile(set_up))
+    await chat.send(site.serve("/", article("Ferry")))
+    host.set_valves(blocked_hosts="127.0.0.1")
+    assert ["Not allowed" in (await chat.send("More?")).text for _ in range(2)] == [True, False]
+
+
+async def test_reading_ends_when_an_api_caller_leaves(host, user, site, set_up):
+    hung_up = []
+
+    async def hang(_request):
+        try:
+            await asyncio.sleep(3600)
+        finally:
+            hung_up.append(True)
+
+    message = {"role": "user", "content": site.route("/", hang)}
+    body = json.dumps({"model": host.profile(set_up, page_timeout_seconds=60), "messages": [message]})
+    _, caller = await asyncio.open_connection(*host.url.removeprefix("http://").split(":"))
+    headers = f"Host: x\r\nAuthorization: Bearer {user.token}\r\nContent-Type: application/json"
+    headers += f"\r\nContent-Length: {len(body)}"
+    caller.write(f"POST /api/chat/completions HTTP/1.1\r\n{headers}\r\n\r\n{body}".encode())
+    await eventually(lambda: site.hits)
+    caller.close()
+    await caller.wait_closed()
+    await eventually(lambda: hung_up, seconds=20)
+    assert host.prompts == []
 
 
 async def test_a_finished_answer_leaves_its_pages_to_the_cache_alone(host, user, site):
-    host.add_function("page_counter", PAGE_COUNTER)
     links = [
         site.serve("/cached", article("Ferry", "Counted.")),
         site.serve("/unstored", article("Ferry", "Counted."), headers={"Cache-Control": "no-store"}),
     ]
     profiles = [host.profile("pipe"), host.profile("filter")]
-    ask(host.admin, "page_counter", "pause")
-    for profile in profiles:
-        ask(user, profile, " ".join(links))
-        assert list((await SavedChat(user, profile).send(" ".join(links))).chips) == [1, 2]
-    assert ask(host.admin, "page_counter", "Counted.") == "2"
-    host.admin.call("/api/v1/functions/id/page_counter/toggle", {})
+    run_in_host(host, "gc.disable()")
+    try:
+        for profile in profiles:
+            ask(user, profile, " ".join(links))
+            assert list((await SavedChat(user, profile).send(" ".join(links))).chips) == [1, 2]
+        assert run_in_host(host, COUNTED_PAGES) == 1
+    finally:
+        run_in_host(host, "gc.enable()")

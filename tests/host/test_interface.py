@@ -2,7 +2,6 @@
 
 import pytest
 
-from examples.open_webui import VERSION
 from tests.support.apps import APP_FACT, serve_app
 from tests.support.host import BACK_ENDS, SavedChat, knowledge_base
 from tests.support.scripts import calling, read_page
@@ -39,7 +38,7 @@ async def test_a_mixed_message_is_read_cited_and_reported(host, tab, site, other
     note = text.partition("Could not read")[2]
     assert f"{gone}: Page does not exist" in note
     assert f"{private}: Internal or private address" in note
-    assert note.strip().endswith("paste the text here.")
+    assert note.index("send the link again.") < note.index(private) < note.index("paste the text here.")
     assert sorted(site.plugin_targets) == ["/attached", "/blue", "/gone", "/moved", "/old", "/red"]
     await assert_chips_open(tab, *first)
     await tab.reload()
@@ -95,8 +94,6 @@ async def test_the_tools_chips_are_right_beside_a_file(host, tab, site, tmp_path
     ("set_up", "mode"), [("both", "always"), ("filter", "always"), ("filter", "on_demand")]
 )
 async def test_the_card_decides(host, user, tab, site, set_up, mode, choice, tmp_path):
-    if choice == "close the tab" and VERSION < "0.12.4":
-        pytest.skip("this host does not notice a closed tab, so the card runs out after five minutes")
     link = site.serve("/red", article("Boats", FACTS["red"]))
     host.model.respond = calling([read_page(link)] * 2) if mode == "on_demand" else calling()
     await tab.open(f"/?model={host.profile(set_up, mode=mode, ask_first=True)}")
@@ -107,10 +104,8 @@ async def test_the_card_decides(host, user, tab, site, set_up, mode, choice, tmp
     assert site.hits == []
 
     if choice == "close the tab":
-        chat_id = user.call("/api/v1/chats/")[0]["id"]
         await tab.page.close()
-        last_id = user.call(f"/api/v1/chats/{chat_id}")["chat"]["history"]["currentId"]
-        assert "needs your confirmation" in (await SavedChat(user, "", chat_id, last_id).answer()).text
+        assert "needs your confirmation" in (await SavedChat.latest(user).answer()).text
     else:
         await card.get_by_role("button", name=choice).click()
         assert (

@@ -29,7 +29,7 @@ def test_an_api_caller_gets_a_cited_answer_and_the_note(host, user, site, ferry,
     assert f"“{FERRY}” [1]" in answer
     has_note = stream or set_up != "filter"
     assert answer.count(f"<{site.url}/gone>: Page does not exist") == has_note
-    assert answer.endswith("paste the text here.") == has_note
+    assert answer.endswith("Check the address, and send the link again.") == has_note
     prompt = host.prompt.text
     order = [
         prompt.index(text)
@@ -50,7 +50,7 @@ async def test_a_saved_answer_has_its_statuses_sources_and_note(host, user, site
     ]
     assert FERRY in answer.chips[1]
     assert answer.text.count("Page does not exist") == 1
-    assert answer.text.endswith("paste the text here.")
+    assert answer.text.endswith("Check the address, and send the link again.")
     assert "secret" not in str(answer.message)
     assert '"path": "/gone", "outcome": "not_found"' in host.log.read_text()
 

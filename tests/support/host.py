@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.request import Request, urlopen
 
+import psutil
+
 from examples.open_webui import ADMIN_EMAIL, hide_changelog, stand_in_settings
 from examples.stand_in import MODEL_ID
 from tests.support.site import eventually
 from webpage_assistant.command.admin_api import AdminApi
 from webpage_assistant.command.bundling.plugins import PLUGINS
-from webpage_assistant.host.messages import text_of
+from webpage_assistant.host.openwebui.messages import text_of
 from webpage_assistant.host.valves import FILTER_ID, PIPE_ID
 
 ROOT = Path(__file__).parents[2]
@@ -95,12 +97,44 @@ class Workbench:
         return api
 
     @property
+    def process(self):
+        port = self.url.rpartition(":")[2]
+        return next(child for child in psutil.Process().children() if port in child.cmdline())
+
+    @property
+    def workers(self):
+        return [child for child in self.process.children() if "worker" in " ".join(child.cmdline())]
+
+    @property
     def prompts(self):
         return [prompt for prompt in self.model.prompts if not prompt.is_background_task]
 
     @property
     def prompt(self):
         return self.prompts[-1]
+
+
+def replace_plugins(host, *, as_new_version):
+    """Saves both again. A new version is a copy of its own, with empty caches, as after a restart."""
+    mark = f"# {uuid.uuid4().hex}\n" * as_new_version
+    for plugin in PLUGINS:
+        content = (
+            (ROOT / plugin.path).read_text().replace("\nimport hashlib\n", f"\nimport hashlib\n{mark}", 1)
+        )
+        form = {"id": plugin.id, "name": plugin.name, "meta": {}, "content": content}
+        host.admin.call(f"/api/v1/functions/id/{plugin.id}/update", form)
+
+
+def run_in_host(host, expression):
+    """The JSON value of a Python expression in the host's process."""
+    function_id = f"probe_{uuid.uuid4().hex}"
+    content = f"import gc, json, sys\nclass Filter:\n    value = {expression}\n"
+    content += "    from pydantic import create_model\n"
+    content += "    Valves = create_model('Valves', value=(str, json.dumps(value)))\n"
+    host.add_function(function_id, content)
+    spec = host.admin.call(f"/api/v1/functions/id/{function_id}/valves/spec")
+    host.admin.call(f"/api/v1/functions/id/{function_id}/toggle", {})
+    return json.loads(spec["properties"]["value"]["default"])
 
 
 def post(api, path, data, content_type="application/json"):
@@ -195,7 +229,7 @@ class SavedChat:
     last_id: str | None = None
     files: list = field(default_factory=list)
 
-    def start(self, text, files=(), message=None, **extra):
+    def start(self, text, files=(), message=None, beside=(), **extra):
         self.files += files
         user = {
             "id": str(uuid.uuid4()),
@@ -215,17 +249,24 @@ class SavedChat:
             "user_message": user | (message or {}),
             "session_id": "closed",
         }
+        if beside:
+            others = [{"model_id": profile, "message_id": str(uuid.uuid4())} for profile in beside]
+            self.body["message_ids"] = [{"model_id": self.profile, "message_id": self.last_id}, *others]
         started = self.api.call("/api/chat/completions", self.body | {"chat_id": self.id} | extra)
         self.id = started["chat_id"]
         return started
 
-    async def answer(self):
-        def finished():
-            if not self.api.call(f"/api/tasks/chat/{self.id}")["task_ids"]:
-                return self.api.call(f"/api/v1/chats/{self.id}")["chat"]["history"]["messages"][self.last_id]
-            return None
+    @classmethod
+    def latest(cls, api):
+        chat_id = api.call("/api/v1/chats/")[0]["id"]
+        return cls(api, "", chat_id, api.call(f"/api/v1/chats/{chat_id}")["chat"]["history"]["currentId"])
 
-        return Answer(await eventually(finished, seconds=60))
+    def stored(self):
+        return Answer(self.api.call(f"/api/v1/chats/{self.id}")["chat"]["history"]["messages"][self.last_id])
+
+    async def answer(self):
+        await eventually(lambda: not self.api.call(f"/api/tasks/chat/{self.id}")["task_ids"], seconds=60)
+        return self.stored()
 
     async def approve_tool_calls(self):
         """Approves one call after another, until the answer is complete."""

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from playwright.async_api import async_playwright, expect
 
 from tests.support.playwright_server import QUIET_FLAGS
+from tests.support.site import eventually
 
 PATIENCE = 30_000
 
@@ -15,6 +16,8 @@ class Tab:
         self.page, self.url = page, url
         # Everything that the interface asks of another server than Open WebUI.
         self.foreign_requests = []
+        self._session_id = ""
+        page.on("websocket", lambda socket: socket.on("framereceived", self._note_frame))
 
     async def open(self, path):
         await self.page.goto(self.url + path)
@@ -52,6 +55,31 @@ class Tab:
     async def send(self, text):
         await self.submit(text)
         return await self.finished_answer()
+
+    async def continue_answer(self, awaited_words):
+        await self.message.locator("#continue-response-button").click()
+        await expect(self.answer).to_contain_text(awaited_words, timeout=PATIENCE)
+        return await self.finished_answer()
+
+    async def stop(self):
+        await self.page.get_by_role("button", name="Stop").click()
+
+    async def expect_status(self, words):
+        await expect(self.message.locator(".status-description").first).to_contain_text(
+            words, timeout=PATIENCE
+        )
+
+    async def go_within(self, path):
+        """Follows a link of the app, which keeps its socket."""
+        link = "document.body.appendChild(document.createElement('a'))"
+        await self.page.evaluate(f"href => Object.assign({link}, {{href}}).click()", path)
+
+    async def session_id(self):
+        return await eventually(lambda: self._session_id)
+
+    def _note_frame(self, frame):
+        if isinstance(frame, str) and frame.startswith('40{"sid"'):
+            self._session_id = json.loads(frame[2:])["sid"]
 
     @property
     def answer(self):

@@ -10,7 +10,7 @@ from webpage_assistant.command.grants import People, Principal, grant_reading, m
 from webpage_assistant.command.installation import Installation, function_path
 from webpage_assistant.command.signing_in import signed_in
 from webpage_assistant.command.templates import TEMPLATES
-from webpage_assistant.host.openwebui import Json
+from webpage_assistant.host.openwebui.internals import Json
 from webpage_assistant.host.valves import PIPE_ID, PipeValves
 
 # In each function's `meta`, which the host keeps through edits. It tells a deleted template from a new one.

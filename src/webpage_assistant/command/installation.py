@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from webpage_assistant.command.admin_api import AdminApi
-from webpage_assistant.host.openwebui import Json
+from webpage_assistant.host.openwebui.internals import Json
 from webpage_assistant.host.valves import FILTER_ID, PIPE_ID, can_answer
 
 

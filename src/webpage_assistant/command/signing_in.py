@@ -6,7 +6,7 @@ from getpass import getpass
 
 from webpage_assistant.command.admin_api import AdminApi, RefusedError
 from webpage_assistant.command.errors import CommandError
-from webpage_assistant.host.openwebui import Json, too_old
+from webpage_assistant.host.openwebui.internals import Json, too_old
 
 _USE_A_TOKEN = "set OPEN_WEBUI_TOKEN to an admin's token or API key"
 

@@ -1,6 +1,6 @@
 """The profile templates."""
 
-from webpage_assistant.host.openwebui import Json
+from webpage_assistant.host.openwebui.internals import Json
 from webpage_assistant.host.valves import FILTER_ID, PIPE_ID
 
 

@@ -1,1 +1,1 @@
-"""Step 6: everything that knows Open WebUI: the turn, its citations, the Pipe and the Filter."""
+"""Everything that knows Open WebUI. The Pipe and the Filter are thin: both run one `Turn` for each answer."""

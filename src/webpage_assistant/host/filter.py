@@ -2,21 +2,30 @@
 
 from typing import Any
 
-from webpage_assistant.host.attachments import HANDED_OVER, is_web_item, web_items
-from webpage_assistant.host.chat import Chat, EventSender
-from webpage_assistant.host.openwebui import Json, is_assistant_model, may_read_pages
-from webpage_assistant.host.plan import current_plan, make_plan
+from webpage_assistant.host.openwebui.chat import Chat, EventSender
+from webpage_assistant.host.openwebui.citations import is_web_item, web_items
+from webpage_assistant.host.openwebui.internals import Json, host_problem, is_assistant_model, may_read_pages
+from webpage_assistant.host.plugin import (
+    HANDED_ATTACHMENTS,
+    HANDED_SWITCHES,
+    HANDED_VALVES,
+    Plugin,
+    rules_for,
+    switches_of,
+)
+from webpage_assistant.host.turn.conversation import mentions_links
+from webpage_assistant.host.turn.rules import Mode
+from webpage_assistant.host.turn.turn import Turn, open_turn, turns_of
 from webpage_assistant.host.valves import FilterUserValves, FilterValves
-from webpage_assistant.reading.shared import SharedReads
 
 
-class Filter:
+class Filter(Plugin):
     Valves = FilterValves
     UserValves = FilterUserValves
 
     def __init__(self) -> None:
+        super().__init__()
         self.valves = FilterValves()
-        self._shared = SharedReads()
 
     async def inlet(
         self,
@@ -29,49 +38,52 @@ class Filter:
         __event_call__: EventSender | None = None,
     ) -> Json:
         """Finds the links while the messages are still as typed, and takes `#` pages from the host."""
-        valves = self.valves.for_profile(__model__["id"])
-        attachments = web_items(body.get("files"))
+        all_valves, switches = self.valves, switches_of(__user__)
+        valves = all_valves.for_profile(__model__["id"], __model__.get("name") or "")
+        rules = rules_for(__user__, valves, Mode[valves.mode.upper()], switches, is_pipe=False)
+        messages, attachments = body.get("messages") or [], web_items(body.get("files"))
+        if problem := host_problem():
+            if rules.reads and mentions_links(messages, attachments):
+                raise RuntimeError(problem)
+            return body
         if await is_assistant_model(__request__, __model__):
-            takes_attachments = bool(attachments) and await may_read_pages(__user__)
+            __metadata__ |= {HANDED_VALVES: all_valves.model_dump(), HANDED_SWITCHES: switches}
+            takes_attachments = (
+                attachments and rules.mode != Mode.OFF_BY_USER and await may_read_pages(__user__)
+            )
             if takes_attachments:
-                __metadata__[HANDED_OVER] = attachments
+                __metadata__[HANDED_ATTACHMENTS] = attachments
         else:
             chat = Chat(__request__, __user__, __metadata__, __model__, __event_emitter__, __event_call__)
-            mode = valves.mode if chat.user_valve("read_links", default=True) else "off"
-            plan = await make_plan(chat, body.get("messages") or [], attachments, valves, mode)
-            takes_attachments = bool(attachments) and plan.mode != "off"
+            turn = turns_of(__request__)[_key(__metadata__)] = await open_turn(
+                chat, messages, attachments, rules, self
+            )
+            takes_attachments = attachments and bool(turn and turn.reads)
         if takes_attachments:
             body["files"] = [item for item in body["files"] if not is_web_item(item)]
         return body
 
     async def request(self, body: Json, __request__: Any, __metadata__: Json) -> Json:
         """Runs before each round, once the host has added its own sources, tools and statuses."""
-        if not (plan := current_plan(__request__, __metadata__)):
-            return body
-        if not plan.has_begun:
-            await plan.begin(body, self._shared)
-        plan.mention_unopened_links(body)
-        if plan.turn:
-            if plan.chat.has_browser:
-                body["stream"] = True  # The host shows an unstreamed answer before a Filter can defuse it.
-            await plan.turn.prepare(body)
+        if turn := _turn(__request__, __metadata__):
+            await turn.prepare_round(body)
             if not body.get("stream"):
-                await plan.turn.citations.emit(host_sent_its_own=False)
+                await turn.emit_sources(host_sent_its_own=False)
         return body
 
     async def stream(self, event: Json, __request__: Any, __metadata__: Json) -> Json:
-        plan = current_plan(__request__, __metadata__)
-        if not (plan and plan.turn and plan.turn.editor and isinstance(event, dict)):
-            return event
-        # These act on the first event only. Any sooner, and the host's own sources would overwrite ours.
-        plan.turn.withdraw()
-        await plan.turn.citations.emit()
-        return plan.turn.editor.edit_event(event)
+        turn = _turn(__request__, __metadata__)
+        return await turn.edit_event(event) if turn and isinstance(event, dict) else event
 
     async def outlet(self, body: Json, __request__: Any, __metadata__: Json) -> Json:
-        """Finishes an answer that was not streamed, or whose stream never said that it had ended."""
-        plan = current_plan(__request__, __metadata__ or {})
-        if plan and plan.turn and plan.turn.editor and body.get("messages"):
-            plan.turn.withdraw()
-            plan.turn.editor.finish_stored(body["messages"][-1])
+        if (turn := _turn(__request__, __metadata__ or {})) and body.get("messages"):
+            await turn.finish_stored(body["messages"][-1])
         return body
+
+
+def _key(metadata: Json) -> tuple[str, object]:
+    return "filter", metadata.get("message_id")
+
+
+def _turn(request: Any, metadata: Json) -> Turn | None:
+    return turns_of(request).get(_key(metadata))

@@ -3,23 +3,34 @@
 import asyncio
 from typing import Any
 
-from webpage_assistant.host.allowance import Allowance, overflow_notice, trimming_remark
-from webpage_assistant.host.attachments import HANDED_OVER, web_items
-from webpage_assistant.host.chat import Chat, EventSender
-from webpage_assistant.host.messages import restore_typed_text, user_positions
-from webpage_assistant.host.openwebui import (
+from webpage_assistant.catalogue import problems
+from webpage_assistant.composing.room import Allocation, allocate
+from webpage_assistant.host.answer.relaying import relayed
+from webpage_assistant.host.openwebui.chat import Chat, EventSender
+from webpage_assistant.host.openwebui.citations import web_items
+from webpage_assistant.host.openwebui.internals import (
     Json,
     call_model,
+    host_problem,
     is_assistant_model,
     may_use_model,
-    version_problem,
 )
-from webpage_assistant.host.plan import current_plan, make_plan
-from webpage_assistant.host.relaying import call_and_relay
-from webpage_assistant.host.tool import withhold_tools
-from webpage_assistant.host.turn import Turn
-from webpage_assistant.host.valves import PIPE_ID, PipeUserValves, PipeValves
-from webpage_assistant.reading.shared import SharedReads
+from webpage_assistant.host.openwebui.messages import user_positions, with_typed_text
+from webpage_assistant.host.plugin import (
+    HANDED_ATTACHMENTS,
+    HANDED_SWITCHES,
+    HANDED_VALVES,
+    Plugin,
+    rules_for,
+    switches_of,
+)
+from webpage_assistant.host.turn.choosing import demands_of
+from webpage_assistant.host.turn.conversation import mentions_links
+from webpage_assistant.host.turn.report import history_left_out
+from webpage_assistant.host.turn.rounds import Messages
+from webpage_assistant.host.turn.rules import Mode, Rules
+from webpage_assistant.host.turn.turn import Turn, open_turn, turns_of
+from webpage_assistant.host.valves import PIPE_ID, PipeUserValves, PipeValves, can_answer
 
 _REQUEST_FIELDS = frozenset(
     {
@@ -34,19 +45,16 @@ _REQUEST_FIELDS = frozenset(
         "response_format",
     }
 )
-_WHERE_TO_SET_MODEL = (
-    "An admin can choose one under Admin Panel → Functions → Web Page Assistant → Valves → Model."
-)
 
 
-class Pipe:
+class Pipe(Plugin):
     Valves = PipeValves
     UserValves = PipeUserValves
     is_web_page_assistant = True
 
     def __init__(self) -> None:
+        super().__init__()
         self.valves = PipeValves()
-        self._shared = SharedReads()
 
     async def pipe(
         self,
@@ -61,55 +69,68 @@ class Pipe:
         profile_id = (
             __metadata__.get("model_id") or (__metadata__.get("task_body") or {}).get("model") or PIPE_ID
         )
-        valves = self.valves.for_profile(profile_id)
-        profile = __request__.app.state.MODELS.get(profile_id) or {}
+        profile = __request__.app.state.MODELS.get(profile_id) or {"id": profile_id}
+        valves = self._valves_for(profile, __metadata__.get(HANDED_VALVES))
         chat = Chat(__request__, __user__, __metadata__, profile, __event_emitter__, __event_call__)
-        if problem := version_problem() or await _model_problem(chat, valves.model):
+        if problem := await _model_problem(chat, valves.model):
             return problem
         body = _addressed_to(__request__.app.state.MODELS[valves.model], body, __metadata__)
         if __task__:
             return await call_model(__request__, body, __user__)
 
-        plan = current_plan(__request__, __metadata__)
-        is_first_round = plan is None
-        if not plan:
-            attachments = __metadata__.get(HANDED_OVER) or web_items(__metadata__.get("files"))
+        switches = switches_of(__user__), __metadata__.get(HANDED_SWITCHES) or {}
+        rules = rules_for(__user__, valves, Mode.ALWAYS, *switches, is_pipe=True)
+        turns, key = turns_of(__request__), ("pipe", __metadata__.get("message_id"))
+        if is_first_round := key not in turns:
+            attachments = __metadata__.get(HANDED_ATTACHMENTS) or web_items(__metadata__.get("files"))
             typed = _as_typed(body["messages"], __metadata__)
-            plan = await make_plan(chat, typed, attachments, valves, "always")
-            await plan.begin(body, self._shared, answering_model=valves.model)
+            host_fault = host_problem()
+            if host_fault and rules.reads and mentions_links(typed, attachments):
+                return host_fault
             # The host's text of a `#` page is about to be replaced, so it does not count.
-            counted = typed if plan.turn and plan.turn.citations.host_retrieved_pages else body["messages"]
-            if notice := await overflow_notice(counted, valves.max_input_tokens):
+            counted = typed if web_items(__metadata__.get("files")) else body["messages"]
+            if notice := await _overflow_notice(Messages.of(counted), rules):
                 return notice
-        plan.mention_unopened_links(body)
-        if plan.turn:
-            return await _answer_with_pages(chat, body, plan.turn)
-        await _trim_plain_chat(chat, body, valves.max_input_tokens, is_first_round=is_first_round)
-        return await call_and_relay(chat, body, None)
+            turns[key] = None if host_fault else await open_turn(chat, typed, attachments, rules, self)
+        turn = turns[key]
+        if not (turn and turn.reads):
+            await _trim_history(chat, body, rules, says_so=is_first_round)
+        return await (_answer_with_links(chat, body, turn) if turn else _answer(chat, body))
+
+    def _valves_for(self, profile: Json, filter_valves: Json | None) -> PipeValves:
+        names = profile["id"], profile.get("name") or ""
+        return (
+            self.valves.beside_filter(filter_valves, *names)
+            if filter_valves
+            else self.valves.for_profile(*names)
+        )
 
 
-async def _answer_with_pages(chat: Chat, body: Json, turn: Turn) -> Any:
-    withhold_tools(body, chat.metadata, ["search_web"])
-    await turn.prepare(body)
+async def _answer(chat: Chat, body: Json) -> Any:
+    return await relayed(await call_model(chat.request, body, chat.user), None, None)
+
+
+async def _answer_with_links(chat: Chat, body: Json, turn: Turn) -> Any:
+    await turn.prepare_round(body)
     # The sources go to the database; the model need not wait for that.
-    emitting = asyncio.ensure_future(turn.citations.emit(host_sent_its_own=bool(body.get("stream"))))
+    emitting = asyncio.ensure_future(turn.emit_sources(host_sent_its_own=bool(body.get("stream"))))
     try:
-        return await call_and_relay(chat, body, turn.editor)
+        response = await call_model(chat.request, body, chat.user)
     finally:
         await emitting
+    return await relayed(response, turn.editor, turn.store_cited_passages)
 
 
 async def _model_problem(chat: Chat, model_id: str) -> str:
     if not model_id:
-        return f"Web Page Assistant has no model to answer with yet. {_WHERE_TO_SET_MODEL}"
-    model = chat.request.app.state.MODELS.get(model_id)
-    if not model:
-        return f"Web Page Assistant's model `{model_id}` is not available. {_WHERE_TO_SET_MODEL}"
+        return problems.NO_MODEL
+    if not (model := chat.request.app.state.MODELS.get(model_id)):
+        return problems.MODEL_MISSING.format(model=model_id)
+    if host_problem():
+        return "" if can_answer(model) else problems.MODEL_IS_ITSELF
     if await is_assistant_model(chat.request, model):
-        return f"Web Page Assistant needs another model to answer with, not itself. {_WHERE_TO_SET_MODEL}"
-    if not await may_use_model(chat.user, model):
-        return f"Web Page Assistant answers with `{model_id}`, which an admin must first let you use."
-    return ""
+        return problems.MODEL_IS_ITSELF
+    return "" if await may_use_model(chat.user, model) else problems.MODEL_FORBIDDEN.format(model=model_id)
 
 
 def _addressed_to(model: Json, body: Json, metadata: Json) -> Json:
@@ -123,20 +144,31 @@ def _addressed_to(model: Json, body: Json, metadata: Json) -> Json:
 
 def _as_typed(messages: list[Json], metadata: Json) -> list[Json]:
     """The messages less the file text that the host has put into them."""
-    typed = [dict(message) for message in messages]
-    positions = user_positions(typed)
+    typed, positions = list(messages), user_positions(messages)
     if positions and metadata.get("base_user_prompt") is not None:
-        restore_typed_text(typed[positions[-1]], metadata["base_user_prompt"])
+        typed[positions[-1]] = with_typed_text(typed[positions[-1]], metadata["base_user_prompt"])
     # A terminal's AGENTS.md comes as a user message of its own, before the first real one.
     if metadata.get("terminal_id") and len(positions) > 1 and positions[1] == positions[0] + 1:
         del typed[positions[0]]
     return typed
 
 
-async def _trim_plain_chat(chat: Chat, body: Json, limit: int, *, is_first_round: bool) -> None:
-    positions = user_positions(body["messages"])
-    dropped = await Allowance(limit, None, covers_prompt=True).trim_history(
-        body, positions[-1] if positions else 0
-    )
-    if dropped and is_first_round:
-        await chat.show_status(trimming_remark(dropped))
+async def _without_pages(messages: Messages, rules: Rules) -> Allocation:
+    demands = demands_of(messages, rules)
+    return Allocation() if demands.surely_fit else await rules.in_worker(allocate, [], 0, demands)
+
+
+async def _overflow_notice(messages: Messages, rules: Rules) -> str:
+    """What to answer if the user's message cannot fit even without history."""
+    tokens = (await _without_pages(messages.without_oldest(len(messages.history)), rules)).essential_tokens
+    limit = rules.settings.max_input_tokens
+    return problems.MESSAGE_TOO_LONG.format(tokens=tokens, limit=limit) if tokens > limit else ""
+
+
+async def _trim_history(chat: Chat, body: Json, rules: Rules, *, says_so: bool) -> None:
+    messages = Messages.of(body["messages"])
+    allocation = await _without_pages(messages, rules)
+    if allocation.dropped_exchanges:
+        body["messages"] = messages.without_oldest(allocation.dropped_exchanges).prompt("", "")
+        if says_so:
+            await chat.show_status(history_left_out(messages, allocation, chat.phrases))

@@ -9,7 +9,7 @@ import time
 from collections.abc import Mapping, MutableMapping
 from typing import Any
 
-from webpage_assistant.host.openwebui import Json, known_models
+from webpage_assistant.host.openwebui.internals import Json, known_models
 from webpage_assistant.host.valve_profiles import Entries, unmatched_keys
 
 _REFUSAL_SECONDS = 600

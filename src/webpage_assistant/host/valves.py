@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from webpage_assistant.host.openwebui import Json, known_models
+from webpage_assistant.host.openwebui.internals import Json, known_models
 from webpage_assistant.host.valve_form import Form, profile_names
 from webpage_assistant.host.valve_profiles import (
     EXAMPLE,

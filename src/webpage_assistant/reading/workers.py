@@ -128,7 +128,8 @@ class Workers:
                 while (job := self._next_job(worker, generation)) and self._carry_out(job, worker):
                     del job  # Its page need not wait for the next job.
         except (OSError, WorkerLostError):
-            log.exception("a worker process could not be started")
+            if generation == self._generation:  # Otherwise the plugin has been unloaded meanwhile.
+                log.exception("a worker process could not be started")
         finally:
             self._leave(has_started)
 

@@ -1,6 +1,8 @@
 """The package's modules as text, and as the literal that a plugin file holds."""
 
 import ast
+import re
+import tokenize
 from pathlib import Path
 
 _PACKAGE_FOLDER = Path(__file__).parents[2]
@@ -8,6 +10,7 @@ _LEFT_OUT = "command/"
 # An admin who reads the file meets first what loads code, starts processes, connects or touches the host.
 _FIRST = ("importer.py", "reading/", "fetching/", "rendering/", "host/")
 _LAST = "weights.py"
+_INDENTATION = re.compile(r"^(?:    )+", re.M)
 
 
 def package_sources() -> dict[str, str]:
@@ -15,8 +18,31 @@ def package_sources() -> dict[str, str]:
     paths = sorted(path.relative_to(_PACKAGE_FOLDER).as_posix() for path in _PACKAGE_FOLDER.rglob("*.py"))
     paths.sort(key=lambda path: [path.endswith(_LAST), *(not path.startswith(start) for start in _FIRST)])
     return {
-        path: (_PACKAGE_FOLDER / path).read_text("utf-8") for path in paths if not path.startswith(_LEFT_OUT)
+        path: compacted((_PACKAGE_FOLDER / path).read_text("utf-8"))
+        for path in paths
+        if not path.startswith(_LEFT_OUT)
     }
+
+
+def compacted(source: str) -> str:
+    """The same code on the same lines, indented with tabs, and without comments and functions' docstrings.
+
+    The host copies a plugin several times for each chat, so every byte costs time.
+    """
+    lines = source.split("\n")
+    for token in tokenize.generate_tokens((f"{line}\n" for line in tuple(lines)).__next__):
+        if token.type == tokenize.COMMENT:
+            number, column = token.start
+            lines[number - 1] = lines[number - 1][:column].rstrip()
+    for node in ast.walk(ast.parse(source)):
+        if (
+            isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+            and ast.get_docstring(node)
+            and node.body[1:]
+        ):
+            numbers = range(node.body[0].lineno - 1, node.body[0].end_lineno or 0)
+            lines[numbers.start : numbers.stop] = [""] * len(numbers)
+    return _INDENTATION.sub(lambda spaces: "\t" * (len(spaces[0]) // 4), "\n".join(lines))
 
 
 def as_literal(sources: dict[str, str]) -> str:

@@ -1,19 +1,14 @@
-"""Pages attached with `#`, which the host has already loaded in its own way."""
+"""Pages attached with `#`, which the host has already loaded in its own way. Runs in a worker."""
 
 import re
 from html import escape
 
 from webpage_assistant.catalogue.causes import Cause, Reason
 from webpage_assistant.cleaning.cleaner import examine
-from webpage_assistant.host.chat import Chat
-from webpage_assistant.host.messages import restore_typed_text, text_of
-from webpage_assistant.host.openwebui import Json, with_source_context
+from webpage_assistant.host.openwebui.internals import Json
 from webpage_assistant.links.address import parse_address
 from webpage_assistant.results import Failure, Layout, Page
 from webpage_assistant.text.characters import strip_invisible
-
-# The Filter leaves the items that it took from the host here, for the Pipe.
-HANDED_OVER = "webpage_assistant_attachments"
 
 _ERROR_PAGE_LENGTH = 2000
 _SHORTEST_RIVAL_TEXT = 200
@@ -22,16 +17,6 @@ _STATUS_PAGE_WORDS = re.compile(
     r"|bad gateway|service unavailable|internal server error|too many requests)\b)",
     re.I,
 )
-
-
-def is_web_item(item: object) -> bool:
-    if not isinstance(item, dict) or item.get("type") != "text" or item.get("id"):
-        return False
-    return str(item.get("url")).lower().startswith(("http://", "https://"))
-
-
-def web_items(files: object) -> list[Json]:
-    return [item for item in files if is_web_item(item)] if isinstance(files, list) else []
 
 
 def attached_page(item: Json, our_failure: Failure | None) -> Page | None:
@@ -50,15 +35,3 @@ def attached_page(item: Json, our_failure: Failure | None) -> Page | None:
             return None
     name = " ".join(strip_invisible(str(item.get("name") or "")).split())[:200]
     return Page(url, "" if "://" in name else name, re.sub(r"\n\s*\n", "\n\n", text), layout=Layout.LINES)
-
-
-async def without_attached_text(chat: Chat, messages: list[Json], sources: list[Json]) -> list[Json]:
-    """Undoes the host's retrieval of `#` pages, for a Pipe that has no Filter before it.
-
-    `messages` end with the user's. `sources` are what the prompt should hold instead.
-    """
-    history = [message for message in messages if message.get("role") != "system"]
-    restore_typed_text(history[-1], chat.metadata.get("base_user_prompt") or "")
-    system = chat.metadata.get("base_system_prompt")
-    restored = [{"role": "system", "content": system}, *history] if system else history
-    return await with_source_context(chat.request, restored, sources, text_of(history[-1]))
