@@ -5,6 +5,7 @@ import sys
 import pytest
 
 import webpage_assistant
+from tests.support.pdfs import pdf, text
 from tests.support.site import article, long_article
 from webpage_assistant.command.main import main
 
@@ -59,6 +60,40 @@ def test_the_command_starts_without_loading_its_libraries():
     script = "import sys, webpage_assistant.command.main; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert not {"aiohttp", "lxml", "numpy", "pydantic"} & set(loaded.split())
+
+
+def test_reading_leaves_the_libraries_for_cleaning_and_cutting_to_the_worker(site):
+    script = "import sys; from webpage_assistant.command.main import main; main(); print(*sys.modules)"
+    flags = [
+        "read",
+        site.serve("/", long_article()),
+        "--allow-private-host",
+        site.authority,
+        "--focus",
+        "keeper",
+    ]
+    output = subprocess.run(
+        [sys.executable, "-c", script, *flags], capture_output=True, text=True, check=True
+    ).stdout
+    assert "Wilhelmina" in output
+    assert not {"bs4", "chardet", "lxml", "numpy"} & set(output.splitlines()[-1].split())
+
+
+def test_a_focus_also_finds_text_outside_the_article(site, capsys):
+    footer = "<footer><p>Lost property is kept at the harbour office, on 555 0142.</p></footer></body>"
+    link = site.serve("/", article("Ferry").replace("</body>", footer))
+    _, (page,) = read_json(capsys, site, link, "--focus", "Where is lost property kept?")
+    assert "555 0142" in page["text"]
+
+
+def test_a_pdf_is_opened_only_with_its_flag(site, capsys):
+    link = site.serve(
+        "/a.pdf",
+        pdf(text("The ferry sails at nine, and returns at five on every day of the week.")),
+        content_type="application/pdf",
+    )
+    assert read_json(capsys, site, link)[1][0]["reason"] == "not_a_page"
+    assert "The ferry sails at nine" in read_json(capsys, site, link, "--read-pdfs")[1][0]["text"]
 
 
 def test_every_exported_name_loads():

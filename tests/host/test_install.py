@@ -19,8 +19,8 @@ from examples.open_webui import ADMIN_EMAIL, running_host
 from examples.stand_in import MODEL_ID, StandIn
 from tests.support.host import PASSWORD, SavedChat, Workbench, ask, knowledge_base, three_back_ends, upload
 from tests.support.site import article
+from webpage_assistant.command.admin.installation import function_path
 from webpage_assistant.command.admin_api import AdminApi
-from webpage_assistant.command.installation import function_path
 from webpage_assistant.command.main import main
 from webpage_assistant.command.templates import TEMPLATES
 from webpage_assistant.host.valves import FILTER_ID, PIPE_ID

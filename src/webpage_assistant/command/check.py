@@ -11,12 +11,12 @@ from urllib.parse import urlsplit
 
 from pydantic import ValidationError
 
+from webpage_assistant.command.admin.grants import People, models_needed, readers_of
+from webpage_assistant.command.admin.installation import Installation, function_path
+from webpage_assistant.command.admin.signing_in import signed_in
+from webpage_assistant.command.admin.windows import Windows
 from webpage_assistant.command.admin_api import AdminApi
 from webpage_assistant.command.bundling.plugins import PLUGINS, Plugin, fingerprint_of
-from webpage_assistant.command.grants import People, models_needed, readers_of
-from webpage_assistant.command.installation import Installation, function_path
-from webpage_assistant.command.signing_in import signed_in
-from webpage_assistant.command.windows import Windows
 from webpage_assistant.excerpting.tokens import BYTES_PER_TOKEN
 from webpage_assistant.host.valve_profiles import parse_entries, unmatched_keys
 from webpage_assistant.host.valves import FILTER_ID, PIPE_ID, FilterValves, PipeValves

@@ -3,12 +3,12 @@
 from argparse import Namespace
 from collections.abc import Sequence
 
+from webpage_assistant.command.admin.grants import People, Principal, grant_reading, models_needed, readers_of
+from webpage_assistant.command.admin.installation import Installation, function_path
+from webpage_assistant.command.admin.signing_in import signed_in
 from webpage_assistant.command.admin_api import AdminApi
 from webpage_assistant.command.bundling.plugins import PLUGINS, Plugin
 from webpage_assistant.command.errors import CommandError
-from webpage_assistant.command.grants import People, Principal, grant_reading, models_needed, readers_of
-from webpage_assistant.command.installation import Installation, function_path
-from webpage_assistant.command.signing_in import signed_in
 from webpage_assistant.command.templates import TEMPLATES
 from webpage_assistant.host.openwebui.internals import Json
 from webpage_assistant.host.valves import PIPE_ID, PipeValves

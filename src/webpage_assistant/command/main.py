@@ -1,6 +1,8 @@
 """The command line. It imports nothing heavy until it knows what to run, so `--help` is instant."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -16,6 +18,10 @@ def main(arguments: list[str] | None = None) -> int:
         sys.stdout.reconfigure(
             errors="backslashreplace"
         )  # A page may hold what the terminal's encoding lacks.
+    if arguments is None:
+        # A program this short gains nothing from collecting, which slows loading libraries and exiting.
+        gc.disable()
+        atexit.register(gc.freeze)
     options = _parser().parse_args(arguments)
     try:
         status: int = import_module(f"webpage_assistant.command.{options.command}").run(options)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from webpage_assistant.catalogue.english import ENGLISH
 from webpage_assistant.command.errors import CommandError
 from webpage_assistant.fetching.deadline import Deadline
+from webpage_assistant.reading.worker_loop import Named
 from webpage_assistant.reading.workers import shared_workers
 from webpage_assistant.results import Failure, Page, UnreadableError
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from webpage_assistant.settings import Settings
 
 _USAGE_STATUS = 2
+_CUT = Named("command.cutting", "cut")
 
 
 def run(options: Namespace) -> int:
@@ -57,25 +59,19 @@ def _settings_from(options: Namespace) -> "Settings":
 async def _read_and_cut(options: Namespace, settings: "Settings") -> list[Page | Failure]:
     from webpage_assistant.reading.reader import Reader
 
+    wish = settings.max_characters_per_page, options.part_tokens, options.focus, options.part
+
     async def cut(result: Page | Failure) -> Page | Failure:
         if isinstance(result, Failure):
             return result
         try:
             async with Deadline(settings.page_timeout_seconds) as deadline:
-                limit = settings.max_characters_per_page
-                return await shared_workers().run(_cut, result, limit, options, deadline=deadline)
+                shown: Page = await shared_workers().run(_CUT, result, *wish, deadline=deadline)
+                return shown
         except UnreadableError as error:
             return error.failure(result.url)
 
     return await asyncio.gather(*map(cut, await Reader(settings).read(options.urls)))
-
-
-def _cut(page: Page, max_characters: int, options: Namespace) -> Page:
-    """Runs in the worker."""
-    from webpage_assistant.excerpting.excerpts import excerpt, part_characters
-
-    limit = part_characters(page, options.part_tokens) if options.part_tokens else max_characters
-    return Page(page.url, page.title, excerpt(page, limit, options.focus, options.part).text)
 
 
 def _print_json(results: list[Page | Failure]) -> None:

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
+from webpage_assistant.command.admin.installation import Installation
 from webpage_assistant.command.admin_api import AdminApi, RefusedError
-from webpage_assistant.command.installation import Installation
 from webpage_assistant.host.openwebui.internals import Json
 
 _SET_NUM_CTX = "Set num_ctx to 16384 or more under Advanced Params"

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from webpage_assistant.command.admin.installation import Installation
 from webpage_assistant.command.admin_api import AdminApi
 from webpage_assistant.command.errors import CommandError
-from webpage_assistant.command.installation import Installation
 from webpage_assistant.host.openwebui.internals import Json
 from webpage_assistant.host.valves import PipeValves
 

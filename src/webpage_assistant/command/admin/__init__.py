@@ -1,0 +1,1 @@
+"""What `install` and `check` learn from a running Open WebUI, and do to it."""
