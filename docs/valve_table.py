@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from webpage_assistant.host.valves import FilterValves, PipeValves
+from webpage_assistant.host.valves.plugins import FilterValves, PipeValves
 
 SETUP_PAGE = Path(__file__).with_name("setup.md")
 

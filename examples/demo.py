@@ -16,7 +16,7 @@ from examples.stand_in import StandIn
 from webpage_assistant.command.admin_api import AdminApi
 from webpage_assistant.command.errors import CommandError
 from webpage_assistant.command.install import install
-from webpage_assistant.host.valves import PIPE_ID
+from webpage_assistant.host.valves.plugins import PIPE_ID
 
 SAMPLE_PAGES = {f"/{path.stem}": path.read_text() for path in (Path(__file__).parent / "site").glob("*.html")}
 

@@ -7,8 +7,8 @@ from itertools import product
 import pytest
 from pydantic import ValidationError
 
-from webpage_assistant.host import valve_form as form
-from webpage_assistant.host.valves import FilterValves, PipeValves
+from webpage_assistant.host.valves import form
+from webpage_assistant.host.valves.plugins import FilterValves, PipeValves
 from webpage_assistant.links.hosts import hosts_in_both, parse_hosts
 from webpage_assistant.settings import Settings
 

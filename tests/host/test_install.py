@@ -23,7 +23,7 @@ from webpage_assistant.command.admin.installation import function_path
 from webpage_assistant.command.admin_api import AdminApi
 from webpage_assistant.command.main import main
 from webpage_assistant.command.templates import TEMPLATES
-from webpage_assistant.host.valves import FILTER_ID, PIPE_ID
+from webpage_assistant.host.valves.plugins import FILTER_ID, PIPE_ID
 
 SUMMARISER, COMPARISON = (template["id"] for template in TEMPLATES)
 OLLAMA = "stand-in-ollama"

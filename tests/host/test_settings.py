@@ -5,7 +5,7 @@ import pytest
 from examples.stand_in import MODEL_ID
 from tests.support.host import SavedChat, ask, attachment
 from tests.support.site import article
-from webpage_assistant.host.valves import FILTER_ID, PIPE_ID
+from webpage_assistant.host.valves.plugins import FILTER_ID, PIPE_ID
 
 
 def test_the_model_valve_offers_every_model_but_the_assistant(host):

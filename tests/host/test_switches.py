@@ -8,7 +8,7 @@ from tests.support.host import SavedChat, ask, replace_plugins
 from tests.support.interface import interface
 from tests.support.scripts import calling, read_page, tool_replies
 from tests.support.site import article, eventually
-from webpage_assistant.host.valves import FILTER_ID
+from webpage_assistant.host.valves.plugins import FILTER_ID
 
 WEB_SEARCH = {"capabilities": {"web_search": True}}
 WITH_SEARCH = {"features": {"web_search": True}}

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from tests.support.host import ask
 from tests.support.interface import interface
 from tests.support.site import article
-from webpage_assistant.host.valves import FILTER_ID
+from webpage_assistant.host.valves.plugins import FILTER_ID
 
 WIDTHS = {"desktop": 1200, "phone": 390}
 

@@ -14,7 +14,7 @@ from tests.support.site import eventually
 from webpage_assistant.command.admin_api import AdminApi
 from webpage_assistant.command.bundling.plugins import PLUGINS
 from webpage_assistant.host.openwebui.messages import text_of
-from webpage_assistant.host.valves import FILTER_ID, PIPE_ID
+from webpage_assistant.host.valves.plugins import FILTER_ID, PIPE_ID
 
 ROOT = Path(__file__).parents[2]
 PASSWORD = "a-test-password"

@@ -18,8 +18,8 @@ from webpage_assistant.command.admin.windows import Windows
 from webpage_assistant.command.admin_api import AdminApi
 from webpage_assistant.command.bundling.plugins import PLUGINS, Plugin, fingerprint_of
 from webpage_assistant.excerpting.tokens import BYTES_PER_TOKEN
-from webpage_assistant.host.valve_profiles import parse_entries, unmatched_keys
-from webpage_assistant.host.valves import FILTER_ID, PIPE_ID, FilterValves, PipeValves
+from webpage_assistant.host.valves.plugins import FILTER_ID, PIPE_ID, FilterValves, PipeValves
+from webpage_assistant.host.valves.profiles import parse_entries, unmatched_keys
 from webpage_assistant.settings import Settings, problems_in
 
 # For the instructions, the question and the answer.

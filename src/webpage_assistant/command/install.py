@@ -11,7 +11,7 @@ from webpage_assistant.command.bundling.plugins import PLUGINS, Plugin
 from webpage_assistant.command.errors import CommandError
 from webpage_assistant.command.templates import TEMPLATES
 from webpage_assistant.host.openwebui.internals import Json
-from webpage_assistant.host.valves import PIPE_ID, PipeValves
+from webpage_assistant.host.valves.plugins import PIPE_ID, PipeValves
 
 # In each function's `meta`, which the host keeps through edits. It tells a deleted template from a new one.
 _ADDED_TEMPLATES = "added_templates"

@@ -1,7 +1,7 @@
 """The profile templates."""
 
 from webpage_assistant.host.openwebui.internals import Json
-from webpage_assistant.host.valves import FILTER_ID, PIPE_ID
+from webpage_assistant.host.valves.plugins import FILTER_ID, PIPE_ID
 
 
 def _template(profile_id: str, name: str, description: str, instructions: str, suggestion: str) -> Json:

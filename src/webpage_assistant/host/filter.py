@@ -16,7 +16,7 @@ from webpage_assistant.host.plugin import (
 from webpage_assistant.host.turn.conversation import mentions_links
 from webpage_assistant.host.turn.rules import Mode
 from webpage_assistant.host.turn.turn import Turn, open_turn, turns_of
-from webpage_assistant.host.valves import FilterUserValves, FilterValves
+from webpage_assistant.host.valves.plugins import FilterUserValves, FilterValves
 
 
 class Filter(Plugin):

@@ -30,7 +30,7 @@ from webpage_assistant.host.turn.report import history_left_out
 from webpage_assistant.host.turn.rounds import Messages
 from webpage_assistant.host.turn.rules import Mode, Rules
 from webpage_assistant.host.turn.turn import Turn, open_turn, turns_of
-from webpage_assistant.host.valves import PIPE_ID, PipeUserValves, PipeValves, can_answer
+from webpage_assistant.host.valves.plugins import PIPE_ID, PipeUserValves, PipeValves, can_answer
 
 _REQUEST_FIELDS = frozenset(
     {

@@ -8,7 +8,7 @@ from webpage_assistant.command.admin.installation import Installation
 from webpage_assistant.command.admin_api import AdminApi
 from webpage_assistant.command.errors import CommandError
 from webpage_assistant.host.openwebui.internals import Json
-from webpage_assistant.host.valves import PipeValves
+from webpage_assistant.host.valves.plugins import PipeValves
 
 
 class Principal(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Self
 
 from webpage_assistant.command.admin_api import AdminApi
 from webpage_assistant.host.openwebui.internals import Json
-from webpage_assistant.host.valves import FILTER_ID, PIPE_ID, can_answer
+from webpage_assistant.host.valves.plugins import FILTER_ID, PIPE_ID, can_answer
 
 
 def function_path(function_id: str) -> str:

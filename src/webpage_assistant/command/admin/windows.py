@@ -8,12 +8,12 @@ from functools import cached_property
 from webpage_assistant.command.admin.installation import Installation
 from webpage_assistant.command.admin_api import AdminApi, RefusedError
 from webpage_assistant.host.openwebui.internals import Json
+from webpage_assistant.host.openwebui.windows import num_ctx_in, window_in_listing
 
 _SET_NUM_CTX = "Set num_ctx to 16384 or more under Advanced Params"
 _FOR_OLLAMA = (
     f"{_SET_NUM_CTX} of the profile (Workspace → Models), or start Ollama with OLLAMA_CONTEXT_LENGTH=16384."
 )
-_LISTED_AS = ("context_length", "context_window", "max_model_len", "max_context_length")
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Windows:
             (name_of(model_id), records.get(model_id, {}).get("params")),
         )
         for place, params in places:
-            if tokens := _num_ctx(params or {}):
+            if tokens := num_ctx_in(params or {}):
                 return Window(tokens, f"num_ctx of {place}", f"{_SET_NUM_CTX} of {place}.")
         served = self.installation.with_bases(model_id)[-1]
         model = self.installation.models.get(served, {})
@@ -48,7 +48,7 @@ class Windows:
             return Window(
                 None, "Ollama reports it once the model is loaded, and it is often 4,096", _FOR_OLLAMA
             )
-        if tokens := next((model[key] for key in _LISTED_AS if isinstance(model.get(key), int)), None):
+        if tokens := window_in_listing(model):
             return Window(tokens, "as the model's server lists", "Start the server with a larger context.")
         return Window(
             None,
@@ -72,8 +72,3 @@ class Windows:
             if found := re.search(r"^num_ctx +(\d+)", parameters, re.M):
                 return int(found[1])
         return None
-
-
-def _num_ctx(params: Json) -> int | None:
-    value = str((params.get("custom_params") or {}).get("num_ctx") or params.get("num_ctx"))
-    return int(value) if value.isdecimal() else None

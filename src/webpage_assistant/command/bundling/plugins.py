@@ -8,7 +8,7 @@ from importlib.metadata import version
 from webpage_assistant.command.bundling.modules import as_literal, package_sources, sources_in
 from webpage_assistant.command.errors import CommandError
 from webpage_assistant.host.openwebui.internals import OLDEST_HOST
-from webpage_assistant.host.valves import FILTER_ID, PIPE_ID
+from webpage_assistant.host.valves.plugins import FILTER_ID, PIPE_ID
 from webpage_assistant.importer import fingerprint
 
 MAX_PLUGIN_BYTES = 800_000

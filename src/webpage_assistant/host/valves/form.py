@@ -9,8 +9,8 @@ import time
 from collections.abc import Mapping, MutableMapping
 from typing import Any
 
-from webpage_assistant.host.openwebui.internals import Json, known_models
-from webpage_assistant.host.valve_profiles import Entries, unmatched_keys
+from webpage_assistant.host.openwebui.internals import Json, dict_of_all_replicas, known_models
+from webpage_assistant.host.valves.profiles import Entries, unmatched_keys
 
 _REFUSAL_SECONDS = 600
 _QUOTED_CHARACTERS = 2000
@@ -27,7 +27,11 @@ def profile_names() -> dict[str, str]:
 
 
 def _notes() -> MutableMapping[str, Any]:
-    return _own_notes
+    try:
+        shared = dict_of_all_replicas("web-page-assistant:forms")
+    except ImportError:
+        shared = None
+    return _own_notes if shared is None else shared
 
 
 class Form:

@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from webpage_assistant.host.openwebui.internals import Json, known_models
-from webpage_assistant.host.valve_form import Form, profile_names
-from webpage_assistant.host.valve_profiles import (
+from webpage_assistant.host.valves.form import Form, profile_names
+from webpage_assistant.host.valves.profiles import (
     EXAMPLE,
     did_you_mean,
     parse_entries,

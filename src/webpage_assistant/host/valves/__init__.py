@@ -1,0 +1,1 @@
+"""The plugins' settings, which Open WebUI calls valves, and the forms in which an admin sets them."""
