@@ -1,193 +1,183 @@
 """Keeps Markdown from making the reader's browser load anything, chunk by chunk as it streams.
 
-Three changes do it, and hold whatever surrounds them: a space in `![`, a space after the `<` of a tag
-that loads, and another label on a fence that Open WebUI would run. Code is spared the first two, but
-only while it is certain that the host's renderer sees it as code too. After anything that could make
-the two disagree about where code starts or ends, nothing is spared.
+Whole lines are judged, so the result does not depend on the chunks. A line is shown ahead of its verdict
+up to the first character that the verdict could change, and most lines of prose have none.
 """
 
 import re
-from enum import Enum, auto
+from collections.abc import Sequence
+from copy import deepcopy
+from functools import cache
 
-_LOADING_TAG = re.compile(
-    r"<(?:i?frame|video|audio|source|img|image|picture|embed|object|svg|link|meta|style|script|html|file"
-    r"|details)(?![\w-])",
-    re.I,
+from webpage_assistant.defusing.edits import Change
+from webpage_assistant.defusing.lines import Lines
+from webpage_assistant.defusing.pictures import EMOJI
+
+__all__ = ["Change", "Defuser", "defuse_source"]
+
+_DIALOG_PREVIEW_UNITS = 10_000
+_BREAK = "\u2060\n"  # Ends a line in such a way that its last word cannot be a tag's name.
+_LONGEST_WAIT = 80  # What is still undecided after so many characters waits for the end of its line.
+# Each starts with a fixed character, which is searched for fastest.
+_ACT_IN_A_DIALOG = tuple(
+    map(
+        re.compile,
+        (
+            r"![\\\[]",
+            r"<(?i:details|iframe|video|audio|file)",
+            r"\{\{",
+            r"```[\s\ufeff]*+[mv]",
+            r"~~~[\s\ufeff]*+[mv]",
+        ),
+    )
 )
-# The host cuts the answer at these tags, and renders each piece by itself.
-_SPLITTING_TAG = re.compile(r"</?(?:think|reason|thought|code_interpreter|details)|<\||◁|\r(?!\n)", re.I)
-# An open artifact pane runs these wherever they stand; with a space they are the same HTML.
-_ARTIFACT_TAG = re.compile(r"<(html|style|script)>", re.I)
-_FENCE_LABEL = r"(?P<run>`{3,}+|~{3,}+)(?P<label>(?:[^\S\n]|\ufeff)*+[\w+#.\\-]*+)"
-_LABELLED_FENCE = re.compile(_FENCE_LABEL)
-_RUNNABLE_LABEL = re.compile(r"\W*(?:html|svg|xml|mermaid|vega.*|(?P<jsx>js|javascript)|(?P<scss>css))", re.I)
-_PROSE_TOKEN = re.compile(
-    rf"{_FENCE_LABEL}|(?P<span>`[^`\n]{{1,200}}+(?:`(?!`)|\Z))|`+|~+|!\\*+\[?|</?[\w|-]{{0,20}}"
-    r"|\[\d?|\][(:]?|\$+|\\(?:[\\\[\]]|[a-z]{0,5})|:+|[\r\n◁]"
+
+# A judged line, \0, and the character after it, if they mean the same on one line as on two.
+_CLEAN_SEAM = re.compile(
+    r"[^\0]*\0\n|(?!.*(?:```|~~~))"
+    r"(?:[^\0<&{]*(?:[^\W_]|[.:,?…。]|(?<=\w)!+(?=\0[^*#]))) ?\0(?:[^\W\d_ℹ]|[#* ])"
 )
-_UNFINISHED_MARKUP = re.compile(r"(?:!\\*|<\w*|[`~]\s*[\w\\-]*)\Z")
-_BLOCK_CONFUSER = re.compile(r"\$\$|\\\[|\\begin|:::|\]:")
-_CONTAINER_MARKS = re.compile(r"[\s>*+\d.)\[\]xX-]*")
-_HEADING_UNDERLINE = re.compile(r"\s*(?:=+|-+)\s*")
 
-
-class Change(Enum):
-    PICTURE = auto()  # A picture became a link.
-    EMBED = auto()  # A tag or embed is shown as text.
-    CODE = auto()  # A diagram or preview is shown as plain code.
-
-
-def defuse_source(text: str) -> str:
-    """The text of a source dialog."""
-    defuser = Defuser()
-    defuser.interrupt()
-    return defuser.feed(text, is_last=True)
+_VANISHING = rf"{EMOJI}|[*_~\\]|`(?!(?:{EMOJI})*+`)|[#\d]\ufe0f?\Z"
+_ALWAYS = (
+    rf"!(?:!|{_VANISHING})*+(?:[\[\]]|\s*+(?:[<&]|`?\Z|`(?:`|{EMOJI}|[#*\d])))",
+    rf"&(?:[elrc][a-z]{{0,5}}+)?+(?:[#*_~`\[\]<\d]|&(?! )|{EMOJI}|\Z)|&(?:excl|[lr]sqb|[lr]brack|lpar|colon)",
+    r"<(?:(?i:iframe|video|audio|file|details|think|reason|thought|code_int)|\||[a-zA-Z_]{0,7}\Z)|◁",
+    r"\{(?:\{|\Z)|```|~~~|[`~]{1,2}\Z",
+)
+_AFTER_A_PICTURE = r"(?<![^\W\d_ℹ])(?<! )[(:]"
+_UNDERLINE = r"^[\s>]*+(?:[=-]|\Z)|\r"
+_CITATION = r"\[(?:\Z|\d(?!\d*+\][\s.,;]))"
 
 
 class Defuser:
-    def __init__(self, *, after: str = "", citations_vanish: bool = False, as_json: bool = False) -> None:
-        """`citations_vanish`: the host deletes every `[1]`, which would join what stands around it.
+    def __init__(
+        self,
+        *,
+        after: str | Sequence[str] = "",
+        earlier: Sequence[str] = (),
+        citations_vanish: bool = False,
+        as_json: bool = False,
+    ) -> None:
+        """`after`: the text on the screen that this one continues, or its pieces.
 
-        `after`: text that is on the screen already, and that this one continues.
+        `earlier`: the chat's earlier answers, which share the artifact pane with this one.
+        `citations_vanish`: the host deletes every `[1]`, which joins what stands around it.
+        `as_json`: characters are spoilt by `\\u` escapes, so that JSON keeps its value.
         """
-        self.changes: set[Change] = set()
-        self._spare_code = not as_json and not citations_vanish and not after
+        self._lines = Lines(earlier, citations_vanish=citations_vanish, as_json=as_json)
         self._citations_vanish = citations_vanish
-        self._pending = "\n" if _UNFINISHED_MARKUP.search(after[-40:]) else ""
-        self._line = ""
-        self._after_blank_line = True
-        self._after_markup = False
-        self._in_brackets = False
-        self._spare_spans = True
-        self._fence_indent = self._fence_run = ""
-        self._fence_touches_text = self._fence_holds_markup = False
+        self._shown: list[str] = []  # The two parts of the unfinished line.
+        self._held: list[str] = []
+        self._shown_early = 0  # How much of what `Lines` still holds is on the screen.
+        self._waits_for_line = self._continues_line = False
+        self._seam = self._owed = ""  # A line that was judged unfinished, and what must follow it.
+        self._continue([after] if isinstance(after, str) else after)
+
+    @property
+    def changes(self) -> set[Change]:
+        return self._lines.changes
 
     @property
     def closer(self) -> str:
-        """What would close the code block that the text has left open."""
-        return f"\n{self._fence_indent}{self._fence_run}" if self._fence_run else ""
-
-    def interrupt(self) -> str:
-        """The host starts a new piece of Markdown here. Returns whatever was held back."""
-        held = self.feed("", is_last=True)
-        self._stop_sparing_code()
-        return held
-
-    def _stop_sparing_code(self) -> None:
-        self._spare_code = False
-        self._fence_run = ""
+        """What ends the block that the text has left open."""
+        fence = self._lines.blocks.fence
+        unwanted = {"</script>", "</style>"} if self._lines.previews.watches_tags else set()
+        ends = [fence.closer] if fence else sorted(self._lines.tags.block_ends - unwanted)
+        return "".join(f"\n{end}" for end in ends)
 
     def feed(self, chunk: str, *, is_last: bool = False) -> str:
         """The safe form of as much as can be judged yet. The rest comes with a later chunk."""
-        text, position, safe = self._pending + chunk, 0, []
-        while position < len(text):
-            step = self._code_line if self._fence_run else self._prose_piece
-            taken = step(text, position, is_last)
-            if taken is None:
-                break
-            position, piece = taken
-            safe.append(piece)
-        self._pending = text[position:]
-        return "".join(safe)
+        safe = ""
+        if self._seam and chunk:
+            is_clean = _CLEAN_SEAM.fullmatch(self._seam + "\0" + chunk[0])
+            safe, self._seam = self._owed or "\n" * (not is_clean), ""
+            self._lines.blocks.may_continue_a_line, self._owed = not safe, ""
+        if "\n" in chunk:
+            *lines, chunk = chunk.split("\n")
+            safe += "".join([self._end_line(line + "\n") for line in lines])
+        if is_last:
+            self._seam = "".join([*self._shown, *self._held, chunk]) or self._seam
+            return safe + self._end_line(chunk) + self._unshown(self._lines.end_block())
+        return safe + self._ahead(chunk) if chunk else safe
 
-    def _code_line(self, text: str, start: int, is_last: bool) -> tuple[int, str] | None:
-        end = text.find("\n", start) + 1 or (len(text) if is_last else 0)
-        if not end:
-            return None
-        line = text[start:end]
-        content = line.removeprefix(self._fence_indent)
-        if not line.strip(" \r\n"):
-            self._fence_touches_text = self._fence_holds_markup = False
-        elif line.rstrip(" \r\n") == self._fence_indent + self._fence_run:
-            self._fence_run, self._after_blank_line = "", False
-        elif (
-            not line.startswith(self._fence_indent)
-            or content.lstrip().startswith(self._fence_run)
-            or _SPLITTING_TAG.search(line)
-        ):
-            self._stop_sparing_code()
-            return start, ""
-        elif self._fence_touches_text and _HEADING_UNDERLINE.fullmatch(line):
-            return end, self._keep_from_underlining(line)
-        self._fence_holds_markup |= "![" in line or bool(_LOADING_TAG.search(line))
-        return end, _inert_code(line)
+    def interrupt(self) -> str:
+        """The host may start a new piece of Markdown here. Returns what was held back, for either piece."""
+        return self._lines.cross_border(self.feed("", is_last=True))
 
-    def _prose_piece(self, text: str, start: int, is_last: bool) -> tuple[int, str] | None:
-        token = _PROSE_TOKEN.search(text, start)
-        end = token.start() if token else len(text)
-        if end > start or not token:
-            piece = text[start:end]
-            if self._fence_touches_text and not self._line.strip() and piece.lstrip()[:1] in ("=", "-"):
-                piece = self._keep_from_underlining(piece)
-            self._after_markup &= piece.isspace()
-        elif token[0] == "\n":
-            self._end_line()
-            return token.end(), "\n"
-        elif token.end() == len(text) and not is_last:
-            return None
-        else:
-            end, piece = self._defuse_token(token)
-            self._after_markup = token[0][0] in "!<`~"
-        self._line = "" if self._fence_run else _line_summary(self._line + piece)
-        return end, piece
+    def _ahead(self, chunk: str) -> str:
+        self._held.append(chunk)
+        if self._waits_for_line:
+            return ""
+        before = self._shown[-1][-1] if self._shown else ""
+        text = before + "".join(self._held)
+        wait = self._wait_pattern().search(text, len(before))
+        end = wait.start() if wait else len(text)
+        self._waits_for_line = len(text) - end > _LONGEST_WAIT
+        self._held = [text[end:]] if wait else []
+        if safe := text[len(before) : end]:
+            self._shown.append(safe)
+        return safe
 
-    def _keep_from_underlining(self, line: str) -> str:
-        """Under text and a fence with no blank line between, `---` makes one heading of them all."""
-        if self._fence_holds_markup:
-            return re.sub(r"[=-]", "\u2060\\g<0>", line, count=1)
-        self._stop_sparing_code()
-        return line
+    def _wait_pattern(self) -> re.Pattern[str]:
+        lines = self._lines
+        if lines.blocks.fence and (lines.is_holding or lines.blocks.is_certain):
+            return _compiled("")
+        return _compiled(
+            *_ALWAYS,
+            *[_AFTER_A_PICTURE] * bool(lines.pictures.wanted),
+            *[r"\]"] * bool(lines.pictures.wanted and lines.pictures.adrift),
+            *[_UNDERLINE] * bool(lines.blocks.under_text),
+            *["&"] * lines.tags.is_in_details,
+            *["<"] * lines.previews.watches_tags,
+            *[_CITATION] * self._citations_vanish,
+        )
 
-    def _end_line(self) -> None:
-        self._after_blank_line = not self._line.strip(" \r")
-        if self._after_blank_line:
-            self._fence_touches_text = self._fence_holds_markup = False
-        self._spare_spans |= self._after_blank_line
-        self._line = ""
+    def _end_line(self, rest: str) -> str:
+        shown, rest = "".join(self._shown), "".join(self._held) + rest
+        self._shown, self._held, self._waits_for_line = [], [], False
+        if self._continues_line:
+            self._continues_line = False
+            trial = deepcopy(self._lines)
+            if not (trial.safe(shown + rest) + trial.end_block()).startswith(shown):
+                # The part to change is on the screen already, so the continuation starts a new line.
+                self._lines.safe(shown + _BREAK)
+                return _BREAK + self._lines.safe(rest) if rest else ""
+        self._shown_early += len(shown)
+        return self._unshown(self._lines.safe(shown + rest)) if shown or rest else ""
 
-    def _defuse_token(self, token: re.Match[str]) -> tuple[int, str]:
-        mark, end = token[0], token.end()
-        following = token.string[end : end + 1]
-        if token["run"]:
-            opens_code = following == "\n" and self._open_fence(token["run"])
-            self._spare_code &= opens_code
-            return end + opens_code, _relabelled(token) + "\n" * opens_code
-        if token["span"]:
-            stands_alone = self._line.rstrip("(*")[-1:] in ("", " ") and mark[-1] == "`" and "|" not in mark
-            is_certain = self._spare_code and self._spare_spans and not self._in_brackets
-            if stands_alone and is_certain and not _SPLITTING_TAG.search(mark):
-                return end, _inert_code(mark)
-            mark, end = "`", token.start() + 1
-        starts_html = mark[0] == "<" and _CONTAINER_MARKS.fullmatch(self._line)
-        if starts_html or _BLOCK_CONFUSER.search(mark) or _SPLITTING_TAG.match(mark + following):
-            self._spare_code = False
-        self._spare_spans &= mark[0] not in "`~<$\\" and not mark.startswith("](")
-        self._in_brackets = "[" in mark or (self._in_brackets and mark[0] != "]")
-        could_join = self._citations_vanish and self._after_markup and mark[0] == "[" and mark != "["
-        if (mark[0] == "!" and mark[-1] == "[") or could_join or _LOADING_TAG.fullmatch(mark):
-            self.changes.add(Change.PICTURE if mark[0] == "!" else Change.EMBED)
-            return end, f"{mark[0]} {mark[1:]}"
-        return end, mark
+    def _unshown(self, safe: str) -> str:
+        skipped = min(self._shown_early, len(safe))
+        self._shown_early -= skipped
+        return safe[skipped:]
 
-    def _open_fence(self, run: str) -> bool:
-        is_at_line_start = not self._line.strip(" ") and len(self._line) < 4
-        if self._spare_code and is_at_line_start and run[0] == "`" and not self._in_brackets:
-            self._fence_indent, self._fence_run = self._line, run
-            self._fence_touches_text |= not self._after_blank_line
-        return bool(self._fence_run)
+    def _continue(self, pieces: Sequence[str]) -> None:
+        for piece in pieces[:-1]:
+            self.feed(piece)
+            self.interrupt()
+        self.feed("".join(pieces[-1:]))
+        if self._lines.is_holding:  # An open preview that was never judged: nothing may be added to it.
+            self._seam = self._owed = self.closer + "\n"
+            self._end_line("\n")
+            self._end_line(self._owed[1:])
+        elif self._held:
+            self._shown += self._held
+            self._held, self._waits_for_line, self._continues_line = [], True, True
+        self.changes.clear()
 
 
-def _line_summary(line: str) -> str:
-    """Only how a line starts and ends matters, so a long one is not kept whole."""
-    if len(line) <= 200 or _CONTAINER_MARKS.fullmatch(line):
-        return line[-200:]
-    return f"…{line[-20:]}"
+def defuse_source(text: str) -> str:
+    """The text of a source dialog, which first shows only its start, cut at any character."""
+    if not any(mark.search(text) for mark in _ACT_IN_A_DIALOG):
+        return text
+    safe = Lines(is_answer=False).whole(text)
+    shown = re.sub(r"\n\n+", "\n\n", safe.strip())
+    start = shown.encode("utf-16-le", "replace")[: 2 * _DIALOG_PREVIEW_UNITS].decode("utf-16-le", "ignore")
+    preview = Lines(is_answer=False)
+    preview.whole(start)
+    return Lines(is_answer=False, spares_code=False).whole(text) if preview.changes - {Change.CODE} else safe
 
 
-def _inert_code(code: str) -> str:
-    return _ARTIFACT_TAG.sub(r"<\1 >", _LABELLED_FENCE.sub(_relabelled, code))
-
-
-def _relabelled(fence: re.Match[str]) -> str:
-    runnable = _RUNNABLE_LABEL.fullmatch(fence["label"])
-    return fence["run"] + (runnable.lastgroup or "text") if runnable else fence[0]
+@cache
+def _compiled(*alternatives: str) -> re.Pattern[str]:
+    return re.compile("|".join(alternatives))
