@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
 
 from webpage_assistant.excerpting.dividing.passages import Passage
 from webpage_assistant.excerpting.dividing.selection import Selection
-from webpage_assistant.excerpting.dividing.spans import Span, merged
-from webpage_assistant.excerpting.overview import add_overview
-from webpage_assistant.excerpting.ranking import best_first, with_neighbours
+from webpage_assistant.excerpting.dividing.spans import Span
+from webpage_assistant.excerpting.matching.ranking import best_first, with_neighbours
+from webpage_assistant.excerpting.progress import unseen_passages
 from webpage_assistant.excerpting.search import Search, take_turns
+from webpage_assistant.excerpting.summarising.overview import add_overview
 from webpage_assistant.excerpting.wishes import Intent
 
 # Shares of the room.
@@ -99,7 +99,7 @@ def choose(search: Search, aim: Aim, seen: list[Span], room: int, *, with_openin
         _add_matches(search, selection, with_opening)
         return selection
     if aim.intent == Intent.CONTINUE:
-        unseen = unseen_passages(search, seen) or outline.parts[-1]
+        unseen = unseen_passages(outline, seen) or outline.parts[-1]
         selection.insist_on(outline.passages[unseen[0]])
         _add_hedge(search, selection, aim)
         selection.take_run(_passages(search, unseen))
@@ -107,14 +107,6 @@ def choose(search: Search, aim: Aim, seen: list[Span], room: int, *, with_openin
         _add_hedge(search, selection, aim)
         add_overview(outline, selection)
     return selection
-
-
-def unseen_passages(search: Search, seen: list[Span]) -> list[int]:
-    """From the end of the first span on, and then from the top."""
-    outline = search.outline
-    had = set(chain.from_iterable(map(outline.within, merged(seen))))
-    first = outline.passage_at(seen[0][0]) if seen else 0
-    return [index for index in chain(range(first, len(outline.passages)), range(first)) if index not in had]
 
 
 def _add_matches(search: Search, selection: Selection, with_opening: bool) -> None:

@@ -1,17 +1,21 @@
 """The one way in which a page is cut: for the prompt, for the tool and for the command."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
-from webpage_assistant.cache import BoundedCache
 from webpage_assistant.catalogue import excerpts as wording
-from webpage_assistant.excerpting.choice import aim_of, choose, unseen_passages
-from webpage_assistant.excerpting.dividing.last_line import LONGEST_LAST_LINE, truncation_line, unseen_rows
-from webpage_assistant.excerpting.dividing.outline import Outline
-from webpage_assistant.excerpting.dividing.passages import Label, Passage
+from webpage_assistant.excerpting.choice import aim_of, choose
+from webpage_assistant.excerpting.dividing.last_line import (
+    USUAL_LAST_LINE,
+    room_within,
+    truncation_line,
+    unseen_rows,
+)
+from webpage_assistant.excerpting.dividing.outline import Outline, outline_of
+from webpage_assistant.excerpting.dividing.page_text import PageText
 from webpage_assistant.excerpting.dividing.selection import Selection, closed
-from webpage_assistant.excerpting.dividing.spans import Span, merged
-from webpage_assistant.excerpting.search import LEADING_SPANS, Search, Topic
+from webpage_assistant.excerpting.dividing.spans import Span, merged, total_length
+from webpage_assistant.excerpting.progress import seen_spans, spans_to_keep, unseen_passages
+from webpage_assistant.excerpting.search import Search, Topic
 from webpage_assistant.excerpting.side_text import side_text_for
 from webpage_assistant.excerpting.tokens import BYTES_PER_TOKEN, estimate_tokens
 from webpage_assistant.excerpting.wishes import Intent, Wish
@@ -19,15 +23,8 @@ from webpage_assistant.results import Layout, Page
 
 SMALLEST_EXCERPT = 100
 PLAIN_TEXT_REPLY_BYTES = 10_000
-_LAST_LINE_LENGTH = 220
 # Of the limit, when the main text is cut.
-_SIDE_TEXT_SHARES = {Intent.QUESTION: 0.12, Intent.OVERVIEW: 0.04, Intent.CONTINUE: 0}
-_MOST_SPANS = 40
-# Shorter stretches of an overview do not count as seen, so that reading on does not skip them.
-_SEEN_IN_AN_OVERVIEW = 0.05
-_OUTLINE_BYTES_PER_CHARACTER = 6
-
-_outlines: BoundedCache[Outline] = BoundedCache(max_bytes=6 * 1024 * 1024, max_age=3600)
+_SIDE_TEXT_SHARES = {Intent.QUESTION: 0.15, Intent.OVERVIEW: 0.04, Intent.CONTINUE: 0}
 
 
 @dataclass(frozen=True)
@@ -79,7 +76,7 @@ def part_characters(page: Page, part_tokens: int) -> int:
         size = min(size, PLAIN_TEXT_REPLY_BYTES)
     # The last line is ASCII, whatever the page's script.
     characters_per_byte = len(page.markdown) / (len(page.markdown.encode(errors="replace")) or 1)
-    return int((size - _LAST_LINE_LENGTH) * characters_per_byte) + _LAST_LINE_LENGTH
+    return int((size - USUAL_LAST_LINE) * characters_per_byte) + USUAL_LAST_LINE
 
 
 class Cutter:
@@ -91,6 +88,7 @@ class Cutter:
         self._onward = onward
         self._topic = Topic(page, wish)
         self._last_search: Search | None = None
+        self._parts: dict[int, Outline] = {}
 
     def is_settled(self, limit: int) -> bool:
         return self._whole(limit) is not None or aim_of(self._search(limit)).is_settled
@@ -106,50 +104,35 @@ class Cutter:
             text = _paragraphs(whole, self._side_text(limit - len(whole)))
             return Excerpt(text, is_truncated=False, spans=((0, len(self._page.markdown)),))
         search, shown = self._search(limit), self._topic.shown
-        outline, aim = search.outline, aim_of(search)
-        seen = self._seen(search, limit) if aim.intent == Intent.CONTINUE else []
-        extras = [self._side_text(int(limit * _SIDE_TEXT_SHARES[aim.intent]))]
-        extras += [wording.LINES_ARE_NUMBERED] if self._topic.lines and limit > 1000 else []
-        room = outline.room - sum(len(extra) + 2 for extra in extras if extra)
+        aim, seen = aim_of(search), []
+        if aim.intent == Intent.CONTINUE:
+            seen = seen_spans(search, lambda wish: Cutter(self._page, wish, None).cut(limit).spans)
+        extra = self._side_text(int(limit * _SIDE_TEXT_SHARES[aim.intent]))
+        extra = _paragraphs(extra, wording.LINES_ARE_NUMBERED if self._topic.lines else "")
+        room = search.outline.room - len(extra) - 2 * bool(extra)
         selection = choose(search, aim, seen, room, with_opening=with_opening)
         # One long passage may have needed all the room.
-        text = _paragraphs(selection.text(), *extras) if selection.used <= room else selection.text()
-
-        had = merged(selection.spans + seen)
-        share = _length(selection.spans) / len(shown.text)
-        unseen = unseen_passages(search, [*seen[:1], *had])
-        if unseen or aim.intent != Intent.CONTINUE:
-            remarks = [wording.IS_OVERVIEW] if aim.intent == Intent.OVERVIEW else []
-            is_prose = aim.intent == Intent.OVERVIEW and self._page.layout != Layout.ROWS
-            remarks += [] if is_prose else unseen_rows(shown.text, selection.pieces)
-            left_out = [heading for heading in _headings_of(outline, unseen) if not selection.shows(heading)]
-            onward_from = shown.span_in_page((outline.starts[unseen[0]] if unseen else 0, 0))[0]
-            tokens = estimate_tokens(shown.text) * (1 - _length(had) / len(shown.text))
-            line = truncation_line(
-                round(tokens), remarks, left_out, self._way(onward_from), limit - len(text) - 2
-            )
-        else:
-            line = wording.END_OF_PAGE[: max(limit - len(text) - 2, 0)]
-        spans = _telling_spans(selection, aim.intent, outline)
-        return Excerpt(_paragraphs(text, line), True, tuple(map(shown.span_in_page, spans)), share)
+        text = _paragraphs(selection.text(), extra if selection.used <= room else "")
+        line = self._last_line(search.outline, selection, aim.intent, seen, limit - len(text) - 2)
+        spans = tuple(map(shown.span_in_page, spans_to_keep(selection, aim.intent, search.outline)))
+        return Excerpt(_paragraphs(text, line), True, spans, total_length(selection.spans) / len(shown.text))
 
     def numbered(self, limit: int, part: int) -> Excerpt:
-        """Parts keep their link addresses, unless that alone would make two of one."""
+        """Parts keep their link addresses, unless those alone would make two parts of one."""
         _check(limit, part)
-        text = self._page.markdown
-        whole = Cutter(self._page, Wish(), None)._whole(limit)
-        if whole is not None and part == 1:
-            return Excerpt(whole, is_truncated=False, spans=((0, len(text)),))
-        outline = _outline(text, self._page.layout, limit)
-        count = len(outline.parts) if whole is None else 1
+        text, outline = self._page.markdown, self._numbered_outline(limit)
+        count = len(outline.parts) if outline else 1
         if part > count:
             return Excerpt(wording.NO_SUCH_PART.format(count=count), is_truncated=False, share=0)
+        if not outline:
+            whole = text if len(text) <= limit else _noted(self._topic.without_addresses, limit)
+            return Excerpt(whole, is_truncated=False, spans=((0, len(text)),))
         numbers = outline.parts[part - 1]
         passages = outline.passages[numbers.start : numbers.stop]
         start, end = passages[0].start, passages[-1].end
         piece = closed(passages[0].before + text[start:end], passages[-1])
         if end < len(text):
-            left_out = _headings_of(outline, range(numbers.stop, len(outline.passages)))
+            left_out = outline.headings_in(range(numbers.stop, len(outline.passages)))
             remarks, space = unseen_rows(text, passages), limit - len(piece) - 2
             line = truncation_line(estimate_tokens(text[end:]), remarks, left_out, self._way(end), space)
             piece = _paragraphs(piece, line)
@@ -157,19 +140,16 @@ class Cutter:
 
     def _whole(self, limit: int) -> str | None:
         """All of the main text, if it fits in some form."""
-        if len(self._page.markdown) <= limit and not self._topic.lines:
+        if self._topic.lines and len(self._topic.shown.text) <= limit:
+            return _noted(self._topic.shown, limit, wording.LINES_ARE_NUMBERED)
+        if len(self._page.markdown) <= limit:
             return self._page.markdown
-        shown = self._topic.shown
-        if len(shown.text) > limit:
-            return self._page.markdown if len(self._page.markdown) <= limit else None
-        note = wording.LINES_ARE_NUMBERED if self._topic.lines else wording.ADDRESSES_LEFT_OUT
-        return _paragraphs(shown.text, note) if len(shown.text) + len(note) + 2 <= limit else shown.text
+        return _noted(self._topic.shown, limit) if len(self._topic.shown.text) <= limit else None
 
     def _search(self, limit: int) -> Search:
-        if not self._last_search or self._last_search.outline.room != _room_within(limit):
-            self._last_search = Search(
-                self._topic, _outline(self._topic.shown.text, self._page.layout, limit)
-            )
+        if not self._last_search or self._last_search.outline.room != room_within(limit):
+            outline = outline_of(self._topic.shown.text, self._page.layout, room_within(limit))
+            self._last_search = Search(self._topic, outline)
         return self._last_search
 
     def _side_text(self, room: int) -> str:
@@ -179,41 +159,35 @@ class Cutter:
         question += [self._wish.last_question] if self._topic.request.is_vague else []
         return side_text_for(self._page, "\n".join(filter(None, question)), room - 2)
 
-    def _seen(self, search: Search, limit: int) -> list[Span]:
-        """What not to show again, in the text that is cut. It starts with the place to go on after."""
-        wish, request, outline = self._wish, self._topic.request, search.outline
-        spans = [*wish.last_shown, *wish.seen]
-        if not request.says_continue and request.is_verbatim:
-            return []
-        if not spans and request.part:
-            return [(0, outline.starts[outline.parts[min(request.part, len(outline.parts)) - 1].start])]
-        if not spans and self._topic.has_history:
-            # Nothing was stored, so the last turn is worked out again from what was said in it.
-            if self._topic.last_exchange[0].says_continue:
-                reached = outline.parts[
-                    outline.part_at(outline.starts[search.behind_last_answer.argmax()]) - 1
-                ]
-                return [(0, outline.passages[reached[-1]].end)]
-            spans = list(Cutter(self._page, Wish(wish.last_question), None).cut(limit).spans)
-        return [self._topic.shown.span_here(span) for span in spans]
+    def _last_line(
+        self, outline: Outline, selection: Selection, intent: Intent, seen: list[Span], space: int
+    ) -> str:
+        had = merged(selection.spans + seen)
+        unseen = unseen_passages(outline, [*seen[:1], *had])
+        if not unseen and intent == Intent.CONTINUE:
+            return wording.END_OF_PAGE if len(wording.END_OF_PAGE) <= space else ""
+        remarks = [wording.IS_OVERVIEW] if intent == Intent.OVERVIEW else []
+        if intent != Intent.OVERVIEW or self._page.layout == Layout.ROWS:
+            remarks += unseen_rows(outline.text, selection.pieces)
+        left_out = [heading for heading in outline.headings_in(unseen) if not selection.shows(heading)]
+        tokens = round(estimate_tokens(outline.text) * (1 - total_length(had) / len(outline.text)))
+        start, _ = self._topic.shown.span_in_page((outline.starts[unseen[0]] if unseen else 0, 0))
+        return truncation_line(tokens, remarks, left_out, self._way(start), space)
 
     def _way(self, offset: int) -> str:
         if not self._onward:
             return ""
-        parts = self._numbered_outline
-        return self._onward.wording.format(
-            part=parts.part_at(offset) if parts else 1, count=len(parts.parts) if parts else 1
-        )
+        outline = self._numbered_outline(self._onward.part_characters)
+        part, count = (outline.part_at(offset), len(outline.parts)) if outline else (1, 1)
+        return self._onward.wording.format(part=part, count=count)
 
-    @cached_property
-    def _numbered_outline(self) -> Outline | None:
+    def _numbered_outline(self, size: int) -> Outline | None:
         """None if the page is one part."""
-        if (
-            not self._onward
-            or Cutter(self._page, Wish(), None)._whole(self._onward.part_characters) is not None
-        ):
+        if len(self._page.markdown) <= size or len(self._topic.without_addresses.text) <= size:
             return None
-        return _outline(self._page.markdown, self._page.layout, self._onward.part_characters)
+        if size not in self._parts:
+            self._parts[size] = outline_of(self._page.markdown, self._page.layout, room_within(size))
+        return self._parts[size]
 
 
 def _check(limit: int, part: int) -> None:
@@ -221,39 +195,8 @@ def _check(limit: int, part: int) -> None:
         raise ValueError(f"an excerpt needs at least {SMALLEST_EXCERPT} characters, and parts count from 1")
 
 
-def _room_within(limit: int) -> int:
-    """What is left for the page beside the `Truncated:` line."""
-    return limit - min(max(limit // 16, _LAST_LINE_LENGTH), LONGEST_LAST_LINE, limit // 2)
-
-
-def _outline(text: str, layout: Layout, limit: int) -> Outline:
-    key = (text, layout, _room_within(limit))
-    outline = _outlines.get(key) or Outline(*key)
-    _outlines.put(key, outline, _OUTLINE_BYTES_PER_CHARACTER * len(text))
-    return outline
-
-
-def _headings_of(outline: Outline, numbers: "list[int] | range") -> list[Label]:
-    """Those that stand in these passages."""
-    passages = (outline.passages[index] for index in numbers)
-    return [label for each in passages for label in each.labels if label.level and label.start >= each.start]
-
-
-def _telling_spans(selection: Selection, intent: Intent, outline: Outline) -> list[Span]:
-    runs = selection.spans
-    if intent == Intent.OVERVIEW:
-        return [(a, b) for a, b in runs if not a or b - a >= selection.room * _SEEN_IN_AN_OVERVIEW]
-    wanted: list[Passage] = selection.pieces[outline.has_head :]
-    leading = [
-        (piece.start, piece.end) for piece in wanted[: LEADING_SPANS if intent == Intent.QUESTION else 0]
-    ]
-    first = wanted[0].start if wanted else 0
-    runs.sort(key=lambda run: (not run[0] <= first < run[1], run[0] - run[1]))
-    return list(dict.fromkeys(leading + runs))[:_MOST_SPANS]
-
-
-def _length(spans: list[Span]) -> int:
-    return sum(end - start for start, end in spans)
+def _noted(shown: PageText, limit: int, note: str = wording.ADDRESSES_LEFT_OUT) -> str:
+    return _paragraphs(shown.text, note) if len(shown.text) + len(note) + 2 <= limit else shown.text
 
 
 def _paragraphs(*texts: str) -> str:

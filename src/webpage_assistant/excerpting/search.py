@@ -9,7 +9,7 @@ import numpy as np
 from webpage_assistant.excerpting.dividing.outline import Outline
 from webpage_assistant.excerpting.dividing.page_text import PageText, with_line_numbers, without_addresses
 from webpage_assistant.excerpting.dividing.passages import Kind
-from webpage_assistant.excerpting.places import (
+from webpage_assistant.excerpting.matching.places import (
     MOST_PLACES,
     named_lines,
     named_pages,
@@ -17,8 +17,15 @@ from webpage_assistant.excerpting.places import (
     quoted_in,
     under_fragment,
 )
-from webpage_assistant.excerpting.ranking import Match, Ranker, Scores, TermIndex, best_first, index_for
-from webpage_assistant.excerpting.request import Request, read_request
+from webpage_assistant.excerpting.matching.ranking import (
+    Match,
+    Ranker,
+    Scores,
+    TermIndex,
+    best_first,
+    index_for,
+)
+from webpage_assistant.excerpting.matching.request import Request, read_request
 from webpage_assistant.excerpting.wishes import Wish
 from webpage_assistant.results import Layout, Page
 
@@ -53,9 +60,12 @@ class Topic:
         """The text to cut, if the page does not fit as it is."""
         if self.lines:
             return with_line_numbers(self.page.markdown, chain.from_iterable(self.lines))
-        if self.page.layout != Layout.MARKDOWN or self.request.is_about_links:
-            return PageText(self.page.markdown)
-        return without_addresses(self.page.markdown)
+        return PageText(self.page.markdown) if self.request.is_about_links else self.without_addresses
+
+    @cached_property
+    def without_addresses(self) -> PageText:
+        is_markdown = self.page.layout == Layout.MARKDOWN
+        return without_addresses(self.page.markdown) if is_markdown else PageText(self.page.markdown)
 
     @cached_property
     def index(self) -> TermIndex:

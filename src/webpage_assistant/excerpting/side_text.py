@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webpage_assistant.catalogue.page_labels import SIDE_TEXT_HEADING, SIDE_TEXT_LEFT_OUT
-from webpage_assistant.excerpting.request_words import FILLER_PHRASES, FILLER_WORDS
+from webpage_assistant.excerpting.matching.request_words import FILLER_PHRASES, FILLER_WORDS
+from webpage_assistant.excerpting.matching.terms import text_terms
 from webpage_assistant.excerpting.side_topics import FACT_TOPICS, SECTION_TOPICS
-from webpage_assistant.excerpting.terms import text_terms
 from webpage_assistant.results import Page, SideText
 from webpage_assistant.text.scripts import UNSPACED
 

@@ -7,14 +7,20 @@ from webpage_assistant.excerpting.dividing.outline import plain_heading
 from webpage_assistant.excerpting.dividing.passages import LIST_ITEM, ROW, Block, Kind, Label, Passage
 from webpage_assistant.excerpting.dividing.spans import merged
 
-LONGEST_LAST_LINE = 600
+USUAL_LAST_LINE = 220
+_LONGEST_LAST_LINE = 600
 _THINGS = {Kind.ROWS: wording.FILE_ROWS, Kind.TABLE: wording.TABLE_ROWS, Kind.LIST: wording.LIST_ITEMS}
 _NAMED_BLOCKS = 2
 
 
+def room_within(limit: int) -> int:
+    """What is left for the page beside the last line."""
+    return limit - min(max(limit // 16, USUAL_LAST_LINE), _LONGEST_LAST_LINE, limit // 2)
+
+
 def truncation_line(tokens: int, remarks: list[str], headings: list[Label], way: str, space: int) -> str:
     """As much as fits into `space`. Without a `way`, it names the ones that a user has."""
-    space = min(space, LONGEST_LAST_LINE)
+    space = min(space, _LONGEST_LAST_LINE)
     sentences = [wording.TRUNCATED.format(tokens=tokens)]
 
     def spare() -> int:

@@ -2,12 +2,15 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from functools import cached_property
 
+from webpage_assistant.cache import BoundedCache
 from webpage_assistant.excerpting.dividing.passages import Label, head_length, split_passages
 from webpage_assistant.excerpting.dividing.spans import Span
 from webpage_assistant.results import Layout
 
+_BYTES_PER_CHARACTER = 6
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
 
 
@@ -48,6 +51,12 @@ class Outline:
         end = len(self.passages) if span[1] >= len(self.text) else self.passage_at(span[1])
         return range(bisect_left(self.starts, span[0]), end)
 
+    def headings_in(self, numbers: Iterable[int]) -> list[Label]:
+        passages = (self.passages[index] for index in numbers)
+        return [
+            label for each in passages for label in each.labels if label.level and label.start >= each.start
+        ]
+
     def section_from(self, offset: int) -> range:
         """The passages from there to the end of the section, with its subsections."""
         first = self.passage_at(offset)
@@ -59,6 +68,15 @@ class Outline:
         while end < len(self.passages) and (not section or section in self.passages[end].labels):
             end += 1
         return range(first, end)
+
+
+_outlines: BoundedCache[Outline] = BoundedCache(max_bytes=6 * 1024 * 1024, max_age=3600)
+
+
+def outline_of(text: str, layout: Layout, room: int) -> Outline:
+    outline = _outlines.get((text, layout, room)) or Outline(text, layout, room)
+    _outlines.put((text, layout, room), outline, _BYTES_PER_CHARACTER * len(text))
+    return outline
 
 
 def plain_heading(text: str) -> str:

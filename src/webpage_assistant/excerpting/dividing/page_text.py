@@ -30,7 +30,6 @@ class PageText:
             pieces.append(markdown[self._in_page[-1] : start] + replacement)
             self._here.append(self._here[-1] + len(pieces[-1]))
             self._in_page.append(end)
-        self.is_edited = bool(pieces)
         self.text = "".join([*pieces, markdown[self._in_page[-1] :]]) if pieces else markdown
 
     def offset_here(self, offset: int) -> int:

@@ -5,6 +5,10 @@ from collections.abc import Iterable
 Span = tuple[int, int]
 
 
+def total_length(spans: Iterable[Span]) -> int:
+    return sum(end - start for start, end in spans)
+
+
 def merged(spans: Iterable[Span]) -> list[Span]:
     """In order, with those that touch or overlap made one, and without empty ones."""
     runs: list[Span] = []

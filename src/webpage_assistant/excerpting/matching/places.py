@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from webpage_assistant.excerpting.dividing.outline import Outline, plain_heading
 from webpage_assistant.excerpting.dividing.page_text import PageText, line_starts
 from webpage_assistant.excerpting.dividing.spans import Span, merged
-from webpage_assistant.excerpting.request import Request, words_of
+from webpage_assistant.excerpting.matching.request import Request, words_of
 from webpage_assistant.results import Layout, Page
 
 MOST_PLACES = 20

@@ -8,7 +8,7 @@ from webpage_assistant.excerpting.dividing.outline import Outline
 from webpage_assistant.excerpting.dividing.passages import Kind, Label, Passage
 from webpage_assistant.excerpting.dividing.selection import Selection
 from webpage_assistant.excerpting.dividing.sentences import Sentence, sentences_in
-from webpage_assistant.excerpting.telling import telling_scores
+from webpage_assistant.excerpting.summarising.telling import telling_scores
 
 # Shares of the room.
 _OPENING_SHARE = 0.1

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from webpage_assistant.cache import BoundedCache
 from webpage_assistant.excerpting.dividing.outline import Outline, plain_heading
-from webpage_assistant.excerpting.request import Request
-from webpage_assistant.excerpting.terms import text_terms
+from webpage_assistant.excerpting.matching.request import Request
+from webpage_assistant.excerpting.matching.terms import text_terms
 from webpage_assistant.text.scripts import UNSPACED_LETTERS
 
 Scores = NDArray[np.float64]
@@ -24,7 +24,7 @@ _OUTER_HEADING_WEIGHT = 0.35
 # weight is shared among the keywords, as a request of few words more often names a topic.
 _STEM_WEIGHT = 7
 _FILLER_WEIGHT = 0.3
-_NEIGHBOUR_WEIGHT = 0.1
+_NEIGHBOUR_WEIGHTS = (0.15, 0.12, 0.09)
 # Text is indexed in slices, which bounds memory.
 _INDEX_SLICE = 250_000
 _MOST_CELLS = 500_000
@@ -124,9 +124,12 @@ def best_first(scores: Scores, weakest: float = 0) -> list[int]:
 
 
 def with_neighbours(scores: Scores) -> Scores:
-    """An answer often stands next to the words that lead to it."""
-    beside: Scores = np.maximum(np.append(scores[1:], 0), np.append(0, scores[:-1]))
-    return scores + _NEIGHBOUR_WEIGHT * beside
+    """An answer often stands near the words that lead to it."""
+    lent = np.zeros(len(scores))
+    for distance, weight in enumerate(_NEIGHBOUR_WEIGHTS, 1):
+        np.maximum(lent[distance:], weight * scores[:-distance], out=lent[distance:])
+        np.maximum(lent[:-distance], weight * scores[distance:], out=lent[:-distance])
+    return scores + lent
 
 
 def _weighed_terms(

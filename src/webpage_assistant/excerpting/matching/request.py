@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from webpage_assistant.excerpting import request_words as known
+from webpage_assistant.excerpting.matching import request_words as known
 
 _LONGEST_MESSAGE = 1000
 _WORD = re.compile(r"tl;dr|[^\s!-/:-@\[-`{-~¡¿‘’“”„«»…–—،؟।。、，？！：「」]+")

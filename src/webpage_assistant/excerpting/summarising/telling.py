@@ -4,7 +4,7 @@ import numpy as np
 
 from webpage_assistant.excerpting.dividing.passages import Kind
 from webpage_assistant.excerpting.dividing.sentences import Sentence
-from webpage_assistant.excerpting.terms import text_terms
+from webpage_assistant.excerpting.matching.terms import text_terms
 
 _KIND_WEIGHTS = {Kind.PROSE: 1.0, Kind.LIST: 0.7, Kind.TABLE: 0.5, Kind.CODE: 0.3}
 _PARAGRAPH_START_WEIGHT = 1.5

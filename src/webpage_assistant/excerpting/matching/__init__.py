@@ -1,0 +1,1 @@
+"""Reads a request, and scores passages against it."""

@@ -1,0 +1,1 @@
+"""Makes an overview of a whole page out of its own sentences."""
