@@ -52,7 +52,7 @@ def notification_loads(url):
         "unwrapped code span": f"See `![a[b]]({url}/span)`",
         "link inside a link": f"[x `![a](y)`]({url}/nested)",
         "reordered by a table": f"<table><td>[a[b]]({url}/table)</td>!</table>",
-        "code block left open": f"```\n!<b>[a]<b>({url}/open)",
+        "code block left open": f"```\n`\n!<b>[a]<b>({url}/open)",
     }
 
 

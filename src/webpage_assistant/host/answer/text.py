@@ -73,5 +73,8 @@ class AnswerText:
     def _defuser_after(self, pieces: Sequence[str]) -> Defuser:
         treatment = self._treatment
         return Defuser(
-            after=pieces[-1], citations_vanish=treatment.citations_vanish, as_json=treatment.as_json
+            after=pieces,
+            earlier=treatment.earlier,
+            citations_vanish=treatment.citations_vanish,
+            as_json=treatment.as_json,
         )
