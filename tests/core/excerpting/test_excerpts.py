@@ -135,10 +135,9 @@ def numbered_pages(draw):
     blocks = draw(
         st.lists(st.tuples(st.sampled_from(list(shapes)), st.integers(1, 400)), min_size=1, max_size=20)
     )
-    return page_of(
-        *(shapes[shape](size) for shape, size in blocks),
-        layout=draw(st.sampled_from(Layout)),
-    )
+    layout = draw(st.sampled_from(Layout))
+    header = ["a,b"] if layout == Layout.ROWS else []
+    return page_of(*header, *(shapes[shape](size) for shape, size in blocks), layout=layout)
 
 
 def numbers_in(text):
