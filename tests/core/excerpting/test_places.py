@@ -47,6 +47,14 @@ def test_rows_come_whole_under_their_header_with_a_count_of_the_others(focus, pa
     assert focus != "port1777x" or ["port1777x", "1777"] in [row[:2] for row in rows]
 
 
+@pytest.mark.parametrize("above", ["Harbour report,,\n,,\n", "# Exported today\n\n", ",Measured,\n"])
+def test_column_names_under_a_title_come_with_the_rows(above):
+    rows = "".join(f"port{n}x,{n},deep\n" for n in range(1000))
+    text = excerpt(page_of(f"{above}port,depth,note\n{rows}", layout=Layout.ROWS), 2000, part=3).text
+    assert text.startswith(f"{above}port,depth,note\nport")
+    assert "of the 1,000 rows" in text
+
+
 def test_a_stray_quote_mark_does_not_join_rows():
     page = page_of("part,size\n" + 'pipe,5" wide\n' * 1000, layout=Layout.ROWS)
     assert "of the 1,000 rows" in excerpt(page, 1000).text

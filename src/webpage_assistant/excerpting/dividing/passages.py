@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import islice
 
 from webpage_assistant.results import Layout
 from webpage_assistant.text.fences import fence_of, outside_fences
@@ -15,6 +16,7 @@ _PIECE_LENGTH = 1000
 _SMALL_PASSAGE = 250
 _LONGEST_HEADING = 200
 _LONGEST_FACTS = 1500
+_MOST_HEADER_ROWS = 10
 
 HEADING = re.compile(r"(#{1,6}) +(.*)")
 _PAGE_MARK = re.compile(r"\[Page \d{1,6}\]$", re.M)
@@ -25,6 +27,7 @@ _TABLE_HEAD = re.compile(r"\|.*\n\|[ :|]*+-[ :|-]*+\n")
 LIST_ITEM = re.compile(r"^(?:[-*+]|\d{1,9}[.)]) ", re.M)
 # A quoted cell may hold line breaks. A quote mark anywhere else is a mere character.
 ROW = re.compile(r'(?!\Z)(?:[^"\n]++|(?<![^,;|\s])"(?:[^"]++|"")*+"(?![^,;|\s])|")*+\n?')
+_FILLED_CELL = re.compile(r'(?:"[^"]++"|[^",;|\s][^,;|\t\n]*+)++')
 _BREAKS = tuple(
     re.compile(f"(?s:.*){mark}") for mark in (r"\n\n", r"\n(?=\S)", r"\n", r"(?:[.!?।؟] |[。！？])", r"[\s,]")
 )
@@ -187,9 +190,20 @@ def _pieces(text: str, block: Block, room: int, labels: tuple[Label, ...]) -> It
         position = cut
 
 
+def _header_rows(text: str, room: int) -> str:
+    """The column names may stand under a title: they are the first row that is about as full as the data."""
+    rows = list(islice(ROW.finditer(text), 3 * _MOST_HEADER_ROWS))
+    filled = [len(_FILLED_CELL.findall(row[0])) for row in rows]
+    usual = sorted(filled)[len(filled) // 2]
+    names = next(
+        (row for row, count in zip(rows[:_MOST_HEADER_ROWS], filled, strict=False) if count > usual * 0.6),
+        rows[0],
+    )
+    return text[: names.end()] if names.end() <= room else ""
+
+
 def _row_pieces(text: str, room: int) -> Iterator[Passage]:
-    header = ROW.match(text)
-    block = Block(0, len(text), Kind.ROWS, header[0] if header and header.end() <= room // 2 else "")
+    block = Block(0, len(text), Kind.ROWS, _header_rows(text, room // 2))
     step, start = _piece_length(block, room), 0
     for row in ROW.finditer(text, len(block.before)):
         if row.end() - start > step and row.start() > start:

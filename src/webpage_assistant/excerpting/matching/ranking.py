@@ -24,7 +24,7 @@ _OUTER_HEADING_WEIGHT = 0.35
 # weight is shared among the keywords, as a request of few words more often names a topic.
 _STEM_WEIGHT = 7
 _FILLER_WEIGHT = 0.3
-_NEIGHBOUR_WEIGHTS = (0.15, 0.12, 0.09)
+_NEIGHBOUR_WEIGHTS = (0.1, 0.08, 0.06)
 # Text is indexed in slices, which bounds memory.
 _INDEX_SLICE = 250_000
 _MOST_CELLS = 500_000
