@@ -4,10 +4,13 @@ import argparse
 from importlib import import_module
 from pathlib import Path
 
-NAMES = ("excerpts", "features", "first_token", "tokens", "load")
+NAMES = (
+    *("long_pages", "excerpts", "tokens", "answers", "pdfs"),
+    *("features", "first_token", "long_chats", "bystanders", "crowds", "load"),
+)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
-parser.add_argument("folder", type=Path, help="holds wcxb/ and xquad/")
+parser.add_argument("folder", type=Path, help="holds wcxb/, xquad/ and pdfs/")
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
 options = parser.parse_args()
 if unknown := set(options.names) - set(NAMES):

@@ -10,6 +10,7 @@ from benchmarks.rig import Client, CorpusSite, client_of, real_pages, table, wor
 from examples.stand_in import MODEL_ID, Json
 from tests.support.host import ROOT, Workbench, attachment
 from webpage_assistant.command.bundling.plugins import PLUGINS
+from webpage_assistant.reading.workers import IDLE_SECONDS
 
 QUESTION = "What does it say about prices?"
 PLUGIN_SET_UPS = ("pipe", "filter")
@@ -102,6 +103,19 @@ async def overheads(send: Send, site: CorpusSite, profiles: dict[str, str]) -> l
     return rows
 
 
+async def after_quiet(send: Send, site: CorpusSite, profile: str) -> list[str]:
+    """By then all workers but one have left, as they would have after an hour."""
+    times = []
+    for count in (1, 5):
+        samples = []
+        for run in range(3):
+            await asyncio.sleep(IDLE_SECONDS + 2)
+            message = " ".join([QUESTION, *(site.link(run * count + n, 0.2) for n in range(count))])
+            samples.append(await milliseconds(send, profile, [message]))
+        times.append(f"{median(samples):.0f} ms")
+    return times
+
+
 async def measure(host: Workbench, site: CorpusSite) -> None:
     profiles = {f"idle {kind}": idle_profile(host, kind) for kind in PLUGIN_SET_UPS}
     profiles |= {name: host.profile(name) for name in ("stock", *PLUGIN_SET_UPS)}
@@ -129,6 +143,9 @@ async def measure(host: Workbench, site: CorpusSite) -> None:
             table(
                 f"Link to first token, {caller}", ["Pages", "Site delay", "Stock `#`", "Pipe", "Filter"], rows
             )
+    async with client_of(host) as client:
+        quiet = await after_quiet(client.first_token_by_api, site, profiles["filter"])
+    table("Link to first token after a quiet time, site delay 0.2 s", ["One page", "Five pages"], [quiet])
 
 
 def main(folder: Path) -> None:

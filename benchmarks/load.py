@@ -3,16 +3,24 @@
 import asyncio
 import gzip
 import json
-import re
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 from aiohttp import web
 
-from benchmarks.rig import Client, CorpusSite, client_of, real_pages, table, workbench_for
-from examples.stand_in import Prompt, Reply
+from benchmarks.rig import (
+    Client,
+    CorpusSite,
+    client_of,
+    huge_page,
+    name_the_sources,
+    real_pages,
+    table,
+    workbench_for,
+)
 from tests.support.host import Workbench
 
 CHATS, LINKS = 100, 5
@@ -47,11 +55,7 @@ class UnevenSite(CorpusSite):
     def __init__(self, pages: list[bytes]) -> None:
         super().__init__(pages)
         self._bomb = gzip.compress(b" " * 100_000_000, 1)
-        paragraphs = (
-            f"<h2>Entry {n}</h2><p>Entry {n} is about <b>ropes</b>. {'More follows. ' * 25}</p>"
-            for n in range(24_000)
-        )
-        self._huge = f"<title>Huge</title><main>{''.join(paragraphs)}</main>".encode()
+        self._huge = huge_page().encode()
 
     async def handle(self, request: web.BaseRequest) -> web.StreamResponse:
         match request.query.get("kind"):
@@ -73,10 +77,6 @@ class UnevenSite(CorpusSite):
         return await super().handle(request)
 
 
-def name_the_sources(prompt: Prompt) -> Reply:
-    return Reply([json.dumps(re.findall(r'<source id="\d+" name="[^"]*" url="([^"]*)">', prompt.text))])
-
-
 def kinds_of_chat(kinds: list[str], chat: int) -> list[str]:
     return kinds[chat * LINKS : (chat + 1) * LINKS]
 
@@ -89,15 +89,15 @@ class Run:
     profiles: list[str]
     idle: float = 0
 
-    def __post_init__(self) -> None:
-        port = self.host.url.rpartition(":")[2]
-        (self.server,) = (child for child in psutil.Process().children() if port in child.cmdline())
-
     @property
     def megabytes(self) -> float:
-        """Resident, less mapped files: the host maps its database once for each connection."""
-        memory = self.server.memory_info()
-        return float(memory.rss - getattr(memory, "shared", 0)) / 1e6
+        """Of the host and its workers: resident, less mapped files, which they share."""
+        total = 0
+        for process in (self.host.process, *self.host.process.children()):
+            with suppress(psutil.NoSuchProcess):
+                memory = process.memory_info()
+                total += memory.rss - getattr(memory, "shared", 0)
+        return total / 1e6
 
     async def stalls(self) -> list[float]:
         return list(json.loads(await self.client.whole_answer("stall_probe", "Report")))
@@ -137,7 +137,7 @@ class Run:
             # The idle wait for the trickling pages would only flatter the percentile.
             if not stalls and waiting <= kinds.count("trickle"):
                 stalls = await self.stalls()
-            await asyncio.sleep(0.02)
+            await asyncio.sleep(0.1)
         stalls = stalls or await self.stalls()
         right = f"{sum(await asyncio.gather(*chats))} of {len(kinds)}" if kinds else "no links"
         return [
@@ -150,7 +150,7 @@ class Run:
 
     async def endurance(self) -> list[list[str]]:
         rows, started = [], time.perf_counter()
-        for thousand in range(1, 11):
+        for thousand in range(1, 21):
             kinds = ["page"] * 1000
             # At a different place each time, so that both plugins meet them.
             kinds[thousand * LINKS], kinds[500 + thousand * LINKS] = "huge", "bomb"
@@ -159,7 +159,7 @@ class Run:
                 chats = (self.right_links(n, kinds_of_chat(kinds, n)) for n in range(first, first + 10))
                 right += sum(await asyncio.gather(*chats))
             self.host.model.prompts.clear()
-            sockets = len(self.server.net_connections())
+            sockets = len(self.host.process.net_connections())
             rows.append(
                 [
                     f"{thousand},000",
@@ -193,7 +193,7 @@ async def measure(host: Workbench, site: UnevenSite) -> None:
             rows,
         )
         table(
-            "10,000 reads, with a 10 MB page and a gzip bomb in each thousand",
+            "20,000 reads, with a 10 MB page and a gzip bomb in each thousand",
             ["Reads", "Right", "Memory above idle", "Open sockets", "Time"],
             await run.endurance(),
         )

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import random
+import re
 import tempfile
 import time
 import uuid
@@ -15,10 +16,11 @@ from aiohttp import web
 
 from examples.loopback import LoopbackServer
 from examples.open_webui import running_host
-from examples.stand_in import Json, Reply, StandIn
+from examples.stand_in import Json, Prompt, Reply, StandIn
 from tests.support.host import Workbench, text_in, three_back_ends
 from training.corpora import wcxb_pages
 from webpage_assistant import clean
+from webpage_assistant.command.admin_api import AdminApi
 
 
 def table(title: str, header: list[str], rows: Iterable[Iterable[object]]) -> None:
@@ -32,6 +34,16 @@ def real_pages(folder: Path, count: int) -> list[bytes]:
     pages = [page for page in wcxb_pages(folder) if len(page.main_content) > 500]
     random.Random(1).shuffle(pages)
     return [page.html for page in pages[: count * 2] if clean(page.html, page.url).markdown][:count]
+
+
+def huge_page() -> str:
+    """Just under the 10 MB limit."""
+    entry = "<h2>Entry {0}</h2><p>Entry {0} is about <b>ropes</b>. " + "More follows. " * 25 + "</p>"
+    return f"<title>Huge</title><main>{''.join(map(entry.format, range(24_000)))}</main>"
+
+
+def name_the_sources(prompt: Prompt) -> Reply:
+    return Reply([json.dumps(re.findall(r'<source id="\d+" name="[^"]*" url="([^"]*)">', prompt.text))])
 
 
 class CorpusSite(LoopbackServer):
@@ -75,6 +87,10 @@ class Client:
         async with self._session.post(path, json=body, raise_for_status=True) as response:
             return dict(await response.json())
 
+    async def health(self) -> None:
+        async with self._session.get("/health", raise_for_status=True) as response:
+            await response.read()
+
     async def whole_answer(self, profile: str, text: str) -> str:
         return "".join([token async for token in self._tokens(profile, [text], None)])
 
@@ -98,33 +114,51 @@ class Client:
     ) -> float:
         """The same in a saved chat, as the interface asks. More than one text continues the last chat."""
         earlier = self._chat if len(texts) > 1 else {"parent_id": None}
-        message = {
-            "id": str(uuid.uuid4()),
-            "parentId": earlier["parent_id"],
-            "role": "user",
-            "content": texts[-1],
-        }
-        body = {"model": profile, "messages": [], "stream": True, "files": files, "id": str(uuid.uuid4())}
-        body |= {"user_message": message | {"files": files or []}, "session_id": self._session_id}
-        starting = asyncio.create_task(self.post("/api/chat/completions", body | earlier))
+        body = self._chat_request(profile, texts[-1], files, earlier)
+        starting = asyncio.create_task(self.post("/api/chat/completions", body))
         arrivals = []
-        async for frame in self._socket:
-            if frame.data == "2":
-                await self._socket.send_str("3")
-            elif body["id"] in frame.data and '"delta":"Yes' in frame.data:
+        async for frame in self._frames():
+            if body["id"] in frame and '"delta":"Yes' in frame:
                 arrivals.append(time.perf_counter())
-            elif arrivals and '"active":false' in frame.data:
+            elif arrivals and '"active":false' in frame:
                 break
         self._chat = {"chat_id": (await starting)["chat_id"], "parent_id": body["id"]}
         return arrivals[0]
 
+    async def saved_chats_at_once(self, messages: list[tuple[str, str]]) -> None:
+        """Starts a chat for each profile and text, and waits for all their answers."""
+        bodies = [self._chat_request(profile, text, None, {"parent_id": None}) for profile, text in messages]
+        starting = asyncio.gather(*(self.post("/api/chat/completions", body) for body in bodies))
+        waiting = {body["id"] for body in bodies}
+        async for frame in self._frames():
+            if '"active":false' in frame:
+                waiting.discard(json.loads(frame[2:])[1]["message_id"])
+            if not waiting:
+                break
+        await starting
+
+    def _chat_request(self, profile: str, text: str, files: list[Json] | None, place: Json) -> Json:
+        message = {"id": str(uuid.uuid4()), "parentId": place["parent_id"], "role": "user", "content": text}
+        body = {"model": profile, "messages": [], "stream": True, "files": files, "id": str(uuid.uuid4())}
+        return (
+            body | place | {"user_message": message | {"files": files or []}, "session_id": self._session_id}
+        )
+
+    async def _frames(self) -> AsyncIterator[str]:
+        async for frame in self._socket:
+            if frame.data == "2":
+                await self._socket.send_str("3")
+            else:
+                yield frame.data
+
 
 @asynccontextmanager
-async def client_of(host: Workbench) -> AsyncIterator[Client]:
+async def client_of(host: Workbench, user: AdminApi | None = None) -> AsyncIterator[Client]:
+    token = (user or host.admin).token
     async with (
         aiohttp.ClientSession(
             host.url,
-            headers={"Authorization": f"Bearer {host.admin.token}"},
+            headers={"Authorization": f"Bearer {token}"},
             # The host closes an idle connection after 5 seconds, which could cross with its reuse.
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=2),
             read_bufsize=1 << 24,
@@ -132,7 +166,7 @@ async def client_of(host: Workbench) -> AsyncIterator[Client]:
         session.ws_connect("/ws/socket.io/?EIO=4&transport=websocket", max_msg_size=0) as socket,
     ):
         await socket.receive()
-        await socket.send_str("40" + json.dumps({"token": host.admin.token}))
+        await socket.send_str("40" + json.dumps({"token": token}))
         while not (frame := await socket.receive_str()).startswith("40"):
             pass
         yield Client(session, socket, json.loads(frame[2:])["sid"])

@@ -47,7 +47,7 @@ def test_where_nothing_is_known_no_link_counts_as_failed():
 
 def test_a_link_knows_what_was_shown_last_and_what_was_ever_shown():
     (link,) = links_after([said(A, Record({A: ((0, 5),)})), said("More", Record({A: ((5, 9),)}))], {}, [])
-    assert (link.last_shown, link.seen) == (((5, 9),), ((0, 5), (5, 9)))
+    assert (link.last_shown, link.seen) == (((5, 9),), ((0, 9),))
 
 
 def test_a_record_is_read_back_from_what_it_stores_and_never_from_the_text():

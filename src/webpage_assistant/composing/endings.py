@@ -20,6 +20,15 @@ _MARKDOWN_PUNCTUATION = re.compile(r"([\\`*_\[\]<>$~|!])")
 _OUR_CLOSER = "  "
 _CLOSED_BY_US = re.compile(rf"\n[ \t>]*+(?:`{{3,}}+|~{{3,}}+){_OUR_CLOSER}\Z")
 _LONGEST_CLOSER = 200
+# Open WebUI's own reader of attached files may do better.
+_PDFS_TO_ATTACH = (
+    Cause.NO_PYPDF,
+    Cause.PDF_SCAN,
+    Cause.PDF_FONTS,
+    Cause.PDF_CIPHER,
+    Cause.PDF_TOO_SLOW,
+    Cause.TOO_MANY_PAGES,
+)
 
 
 @dataclass(frozen=True)
@@ -125,6 +134,7 @@ def _fitting_advice(phrases: Phrases) -> dict[Cause | Reason | None, str]:
         Cause.PRIVATE_FROM_PUBLIC: phrases.paste_one,
         Cause.SERVER_BUSY: phrases.send_again,
         Cause.PDF: phrases.allow_pdfs,
+        **dict.fromkeys(_PDFS_TO_ATTACH, phrases.attach_file),
         Cause.NEEDS_SCRIPT: phrases.set_up_browser,
         Cause.NO_ROOM: phrases.make_room,
         Cause.DECLINED: phrases.confirm_again,

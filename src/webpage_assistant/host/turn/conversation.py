@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from webpage_assistant.cache import BoundedCache
 from webpage_assistant.composing.endings import SplitAnswer, split_answer
+from webpage_assistant.excerpting.dividing.spans import merged
 from webpage_assistant.host.openwebui.chat import Chat
 from webpage_assistant.host.openwebui.citations import web_items
 from webpage_assistant.host.openwebui.internals import Json, stored_branch, was_started_by_a_model
@@ -144,7 +145,7 @@ def _apply(record: Record, links: dict[str, Link]) -> None:
         if link := links.get(key):
             link.standing, link.result, link.was_shown = Standing.READ, None, True
             link.last_shown = spans or link.last_shown
-            link.seen = tuple(dict.fromkeys(link.seen + spans))
+            link.seen = tuple(merged(link.seen + spans))
     failures = {shown_address(failure.url): failure for failure in record.failures}
     for link in links.values() if failures else ():
         if failure := failures.get(shown_address(link.address)):
