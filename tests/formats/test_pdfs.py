@@ -174,6 +174,12 @@ def test_pages_that_cannot_be_read_are_named(page_of, unread):
     assert not logging.getLogger("pypdf").propagate
 
 
+def test_a_page_that_the_file_has_lost_keeps_its_number(page_of):
+    page = page_of("PDF", pdf(text("One"), text("Two"), text(FACT)).replace(b"R 5 0 R", b"R 0 0 R"))
+    assert page.markdown.partition("\n")[0].endswith(": 2.")
+    assert page.markdown.endswith(f"[Page 3]\n\n{FACT}")
+
+
 def test_a_cover_picture_is_marked_but_is_no_gap(page_of):
     page = page_of("PDF", pdf(PICTURE, *[text(FACT)] * 9))
     assert (page.markdown.startswith("[Page 1]\n\n(This page is a picture"), page.gaps) == (True, frozenset())

@@ -1,6 +1,8 @@
 """Which reader takes which kind of body."""
 
+import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.cleaning.cleaner import examine
@@ -19,11 +21,12 @@ def _read_html(download: Download) -> Reading:
 
 
 def _read_pdf(download: Download) -> Reading:
+    started = time.monotonic()  # On a busy machine the import alone takes seconds.
     try:
         from webpage_assistant.formats.pdf.document import read_pdf
     except ImportError:
         raise UnreadableError(Cause.NO_PYPDF) from None
-    return read_pdf(download)
+    return read_pdf(replace(download, seconds=download.seconds - (time.monotonic() - started)))
 
 
 _READERS: dict[DocumentKind, Callable[[Download], Reading]] = {

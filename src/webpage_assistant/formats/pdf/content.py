@@ -84,10 +84,11 @@ class Canvas:
         """Whether there is enough of an image or a drawing to hold a page of text."""
         return self._picture_area > _SCAN_AREA or self._instruction_bytes > _DRAWING_BYTES
 
-    def draw_page(self, page: Any, *, with_fields: bool) -> None:
+    def draw_page(self, page: Any, resources: Any, *, with_fields: bool) -> None:
+        self._check_time()
         contents = page["/Contents"] if "/Contents" in page else []  # noqa: SIM401
         streams = [part.get_object() for part in contents] if isinstance(contents, list) else [contents]
-        self._draw(b"\n".join(map(self._data, streams)), entry(page, "/Resources"))
+        self._draw(b"\n".join(map(self._data, streams)), resources)
         for field in (note.get_object() for note in entry(page, "/Annots", []) if with_fields):
             look = entry(entry(field, "/AP"), "/N")
             is_hidden = entry(field, "/F", 0) & 2

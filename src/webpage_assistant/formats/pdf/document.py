@@ -1,5 +1,6 @@
 """Opens a PDF, reads its pages while there is time, and says which it could not."""
 
+import gc
 import logging
 import re
 import time
@@ -38,7 +39,8 @@ MAX_PDF_PAGES = 5000
 # So that one map or hostile page does not take the time of all the others.
 _PAGE_SECONDS = 3
 # The rest is for writing the pages out.
-_READING_SHARE = 0.8
+_READING_SHARE = 0.75
+_OUTLINE_SHARE = 0.1
 # Of a page's characters. A few unknown symbols are usual in formulas.
 _UNKNOWN_SHARE = 0.2
 # Of a file's pages. A few pictures are usual: a cover, a plate.
@@ -68,20 +70,22 @@ class _Complaints(logging.Handler):
 
 def read_pdf(download: Download) -> Reading:
     stop_at = time.monotonic() + download.seconds * _READING_SHARE
-    with _listening() as complaints:
-        reader, pages = _opened(download.body)
-        headings = _outline(reader)
-        sheets = list(_sheets(reader, pages, stop_at, complaints))
+    with _using_pypdf() as complaints:
+        reader, tree, page_count = _opened(download.body)
+        sheets = list(_sheets(reader, _pages_under(tree, None, set()), stop_at, complaints))
+        time_left = stop_at - time.monotonic()
+        headings = _outline(reader) if time_left >= download.seconds * _OUTLINE_SHARE else {}
         title = _stated_title(reader)
+    page_count = len(sheets) if time_left > 0 else max(page_count, len(sheets) + 1)  # Files miscount.
     if not any(map(_has_text, sheets)):
-        if len(sheets) < len(pages):
+        if len(sheets) < page_count:
             raise UnreadableError(Cause.PDF_TOO_SLOW)
         is_damaged = not sheets or any(sheet.is_damaged and not sheet.lines for sheet in sheets)
         is_garbled = any(sheet.is_damaged for sheet in sheets)
         raise UnreadableError(
             Cause.DAMAGED_PDF if is_damaged else Cause.PDF_FONTS if is_garbled else Cause.PDF_SCAN
         )
-    notes = list(_losses(sheets, len(pages)))
+    notes = list(_losses(sheets, page_count))
     blocks = [f"# {escape_inline(title)}", *notes] if title else notes.copy()
     size, anchors = sum(len(block) + 2 for block in blocks), []
     for number, text in enumerate(_page_texts(sheets, headings), 1):
@@ -95,26 +99,29 @@ def read_pdf(download: Download) -> Reading:
 
 
 @contextmanager
-def _listening() -> Iterator[_Complaints]:
+def _using_pypdf() -> Iterator[_Complaints]:
     log, complaints = logging.getLogger("pypdf"), _Complaints()
     log.propagate = False
     log.addHandler(complaints)
+    gc.disable()  # It would spend a fifth of the time on pypdf's objects, which all stay in use.
     try:
         yield complaints
     finally:
+        gc.enable()
         log.removeHandler(complaints)
 
 
-def _opened(body: bytes) -> tuple[PdfReader, list[Any]]:
+def _opened(body: bytes) -> tuple[PdfReader, Any, int]:
+    """The file, the root of its tree of pages, and how many pages it claims."""
     try:
         reader = PdfReader(BytesIO(body[max(0, body.find(b"%PDF-", 0, 1024)) :]))
         # Many files are encrypted only to restrict editing, and open with the empty password.
         if reader.is_encrypted and not reader.decrypt(""):
             raise UnreadableError(Cause.LOCKED_PDF)
-        claimed = entry(entry(reader.root_object, "/Pages"), "/Count", 0)
-        if claimed > MAX_PDF_PAGES or len(reader.pages) > MAX_PDF_PAGES:
-            raise UnreadableError(Cause.TOO_MANY_PAGES, limit=MAX_PDF_PAGES)
-        return reader, list(reader.pages)
+        tree = entry(reader.root_object, "/Pages")
+        page_count = int(entry(tree, "/Count", 1))
+        _check_page_count(page_count)
+        return reader, tree, page_count
     except (UnreadableError, MemoryError):
         raise
     except (DependencyError, NotImplementedError):
@@ -123,16 +130,39 @@ def _opened(body: bytes) -> tuple[PdfReader, list[Any]]:
         raise UnreadableError(Cause.DAMAGED_PDF) from None
 
 
-def _sheets(reader: PdfReader, pages: list[Any], stop_at: float, complaints: _Complaints) -> Iterator[_Sheet]:
+def _check_page_count(count: int) -> None:
+    if count > MAX_PDF_PAGES:
+        raise UnreadableError(Cause.TOO_MANY_PAGES, limit=MAX_PDF_PAGES)
+
+
+def _pages_under(node: Any, resources: Any, visited: set[int]) -> Iterator[tuple[Any, Any]]:
+    """Each page, or None for a lost one, with its resources. `reader.pages` can take seconds to start."""
+    try:
+        node = node.get_object()
+        kids, resources = entry(node, "/Kids"), entry(node, "/Resources", resources)
+        if not isinstance(kids, list):
+            yield node if entry(node, "/Type", "/Page") == "/Page" else None, resources
+        elif id(node) not in visited:
+            visited.add(id(node))
+            for kid in kids:
+                yield from _pages_under(kid, resources, visited)
+    except Exception:
+        yield None, None
+
+
+def _sheets(
+    reader: PdfReader, pages: Iterator[tuple[Any, Any]], stop_at: float, complaints: _Complaints
+) -> Iterator[_Sheet]:
     fonts: dict[int, Font | None] = {}
     size, with_fields = 0, False
     with suppress(Exception):
         with_fields = bool(entry(entry(reader.root_object, "/AcroForm"), "/Fields"))
-    for number, page in enumerate(pages, 1):
+    for number, (page, resources) in enumerate(pages, 1):
+        _check_page_count(number)
         canvas = Canvas(fonts, min(stop_at, time.monotonic() + _PAGE_SECONDS))
         complaints.lost_data = False
         try:
-            canvas.draw_page(page, with_fields=with_fields)
+            canvas.draw_page(page, resources, with_fields=with_fields)
         except Exception:  # It costs only the rest of this page.
             if time.monotonic() > stop_at:
                 return
@@ -205,7 +235,7 @@ def _page_texts(sheets: list[_Sheet], headings: dict[int | None, list[Heading]])
     pages = without_running_heads([sheet.lines for sheet in sheets])
     writer = Writer(pages)
     for index, (sheet, lines) in enumerate(zip(sheets, pages, strict=True)):
-        blocks = [PAGE_MARK.format(number=index + 1), *writer.blocks(lines, headings[index])]
+        blocks = [PAGE_MARK.format(number=index + 1), *writer.blocks(lines, headings.get(index, []))]
         if sheet.is_damaged or sheet.is_picture:
             blocks.append(PDF_DAMAGED_PAGE if sheet.is_damaged else PDF_PICTURE)
         yield _UNKNOWN_STRETCH.sub(UNKNOWN, "\n\n".join(blocks))
