@@ -28,10 +28,6 @@ class Sentence:
     kind: Kind
     starts_paragraph: bool
 
-    @property
-    def is_prose(self) -> bool:
-        return self.kind == Kind.PROSE
-
 
 def sentences_in(text: str, passage: Passage, longest: int, room: int) -> Iterator[Sentence]:
     """Less the passage's labels, which come with whatever is shown under them."""

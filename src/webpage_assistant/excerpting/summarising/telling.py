@@ -1,5 +1,7 @@
 """How telling each sentence of a page is."""
 
+import re
+
 import numpy as np
 
 from webpage_assistant.excerpting.dividing.passages import Kind
@@ -9,10 +11,12 @@ from webpage_assistant.excerpting.matching.terms import text_terms
 _KIND_WEIGHTS = {Kind.PROSE: 1.0, Kind.LIST: 0.7, Kind.TABLE: 0.5, Kind.CODE: 0.3}
 _PARAGRAPH_START_WEIGHT = 1.5
 _SECTION_START_WEIGHT = 1.4
-# Questions, captions and lines that lead up to something say little by themselves.
+# Questions, captions, labelled values and lines that lead up to something say little by themselves.
 _FRAGMENT_WEIGHT = 0.45
-_FULL_STOPS = tuple(".!。！।")
+_STATEMENT = re.compile(r"""(?![^:]{,25}: ).*[.!。！।]["”’')*」]{,3}\Z""", re.S)
 _PAGE_WEIGHT = 0.25
+# So that a few words do not outscore a whole sentence.
+_LENGTH_ALLOWANCE = 100
 
 
 def telling_scores(text: str, sentences: list[Sentence], sections: list[int]) -> list[float]:
@@ -33,7 +37,7 @@ def telling_scores(text: str, sentences: list[Sentence], sections: list[int]) ->
     )
     rarity = np.log((len(texts) + 1) / on_page)[terms]
     worth = rarity * (np.log(in_section[cells]) + _PAGE_WEIGHT * np.log(on_page[terms]))
-    centrality = np.bincount(holders, worth, len(texts)) / (lengths + 60)
+    centrality = np.bincount(holders, worth, len(texts)) / (lengths + _LENGTH_ALLOWANCE)
     centrality = np.sqrt(centrality / (centrality.max() or 1) + 0.01)
 
     scores, said, opened = [], set(), set()
@@ -41,9 +45,9 @@ def telling_scores(text: str, sentences: list[Sentence], sections: list[int]) ->
         score *= _KIND_WEIGHTS.get(sentence.kind, 1)
         if sentence.starts_paragraph:
             score *= _PARAGRAPH_START_WEIGHT
-        if not words.rstrip("\"”’')*」").endswith(_FULL_STOPS) or words[:1].islower():
+        if not _STATEMENT.match(words) or words[0].islower():
             score *= _FRAGMENT_WEIGHT
-        elif sentence.is_prose and section not in opened:
+        elif sentence.kind == Kind.PROSE and section not in opened:
             opened.add(section)
             score *= _SECTION_START_WEIGHT
         scores.append(0 if words in said else score)
