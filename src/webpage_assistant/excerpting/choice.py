@@ -80,7 +80,7 @@ def _general(search: Search) -> Aim | None:
     if request.subject:
         may_be_question = is_said_to_ask or request.asks or search.is_sure
         return _doubtful(Intent.OVERVIEW, may_be_question) if request.is_general else None
-    if request.is_general or not (has_history or request.keywords or request.is_about_links):
+    if request.is_general or not (has_history or request.keywords or search.topic.wants_links):
         return Aim(Intent.OVERVIEW, True, _SMALL_HEDGE)
     return _doubtful(Intent.OVERVIEW, is_said_to_ask) if request.names_page and not request.keywords else None
 

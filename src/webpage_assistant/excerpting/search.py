@@ -39,6 +39,7 @@ _OWN_WORDS_WEIGHT = 2
 _VAGUE_WORDS_WEIGHT = 0.2
 _LEADING_SPAN_WEIGHT = 0.5
 _UNSHOWN_WEIGHT = 0.3
+_LINK_WEIGHT = 0.1
 
 
 class Topic:
@@ -54,13 +55,16 @@ class Topic:
         self.quotes = [read_request(quote) for quote in map(quoted_in, self.fragments) if quote]
         self.last_exchange = [read_request(wish.last_question), read_request(wish.last_answer)]
         self.has_history = bool(wish.last_question or wish.last_answer or wish.last_shown or wish.seen)
+        # "Read the link" means the one that came with it.
+        is_bare = not (self.request.subject or self.has_history) and self.request.link_words == ["link"]
+        self.wants_links = bool(self.request.link_words) and not is_bare
 
     @cached_property
     def shown(self) -> PageText:
         """The text to cut, if the page does not fit as it is."""
         if self.lines:
             return with_line_numbers(self.page.markdown, chain.from_iterable(self.lines))
-        return PageText(self.page.markdown) if self.request.is_about_links else self.without_addresses
+        return PageText(self.page.markdown) if self.wants_links else self.without_addresses
 
     @cached_property
     def without_addresses(self) -> PageText:
@@ -108,6 +112,9 @@ class Search:
         """By the user's words and the task model's queries, each as far as the page bears it out."""
         is_vague = self.topic.has_history and self.topic.request.is_vague
         own = _weighed(self._own) * (_VAGUE_WORDS_WEIGHT if is_vague else _OWN_WORDS_WEIGHT)
+        if self.topic.wants_links:
+            text, passages = self.outline.text, self.outline.passages
+            own += _LINK_WEIGHT * np.array([text.find("](", each.start, each.end) >= 0 for each in passages])
         matches = [self._match(query) for query in self.topic.queries]
         coverages = [match.coverage.max() for match in matches] or [0]
         is_sense = (np.mean(coverages) + max(coverages)) / 2 >= _LEAST_QUERY_COVERAGE

@@ -4,6 +4,7 @@ import pytest
 
 from tests.core.excerpting.pages import FILLER, Chat, handbook, page_of
 from webpage_assistant import excerpt
+from webpage_assistant.catalogue import formats, page_labels
 from webpage_assistant.excerpting.wishes import Intent
 from webpage_assistant.results import SideText
 
@@ -105,6 +106,12 @@ def test_the_opening_facts_survive_every_cut(message):
     chat = Chat(handbook(facts=facts, Staff=KEEPER), 1000)
     chat.say("")
     assert chat.say(message).text.startswith(f"# Handbook\n\n{facts}\n\n")
+
+
+def test_so_does_what_the_readers_say_of_a_page():
+    notes = [page_labels.PAYWALL, page_labels.NEXT_PAGE, formats.PDF_UNREAD_PAGES, formats.FEED_OUT_OF_TIME]
+    facts = "\n".join([f"{page_labels.RATING}: 4", *notes])
+    assert facts in Chat(handbook(facts=facts), 1500).say("part 3").text
 
 
 def test_side_text_takes_what_a_whole_page_leaves_and_little_of_a_cut_one():

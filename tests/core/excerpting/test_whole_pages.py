@@ -135,6 +135,13 @@ def test_a_question_about_links_keeps_them(question):
     assert "x/333)" in excerpt(page_of(*linked(400)), 5000, question).text
 
 
+def test_asking_for_the_links_finds_the_passages_that_have_some():
+    page = page_of(PAGE.markdown, *linked(3))
+    assert excerpt(page, 3000, "List the links").text.count("](https:") == 3
+    for message in ("Read the link", "What does the link say about dock 2?"):
+        assert "](https:" not in excerpt(page, 3000, message).text
+
+
 def test_spans_are_of_the_page_with_its_addresses():
     page = page_of(*linked(400))
     assert "[dock 333]" in page.markdown[slice(*excerpt(page, 5000, "dock 333").spans[0])]

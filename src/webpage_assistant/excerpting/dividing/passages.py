@@ -22,7 +22,8 @@ HEADING = re.compile(r"(#{1,6}) +(.*)")
 _PAGE_MARK = re.compile(r"\[Page \d{1,6}\]$", re.M)
 # Ends just before the line that starts a paragraph.
 _PARAGRAPH_BREAK = re.compile(r"\n(?:(?:[^\S\n]*+\n)++|(?=#{1,6} |\[Page \d{1,6}\]$))", re.M)
-_TITLE_AND_FACTS = re.compile(r"(?:#{1,6} .*\n++)?(?:[A-Z][A-Za-z ]{1,24}: .*\n++)*+(?<=\n\n)")
+_FACT = "Author|Published|Updated|Product|Price|Availability|Rating|Paywall|Next page|Incomplete"
+_TITLE_AND_FACTS = re.compile(rf"(?:#{{1,6}} .*\n++)?(?:(?:{_FACT}): .*\n++)*+")
 _TABLE_HEAD = re.compile(r"\|.*\n\|[ :|]*+-[ :|-]*+\n")
 LIST_ITEM = re.compile(r"^(?:[-*+]|\d{1,9}[.)]) ", re.M)
 # A quoted cell may hold line breaks. A quote mark anywhere else is a mere character.

@@ -73,13 +73,15 @@ class Request:
         return int(found[1] or found[2]) if found else 0
 
     @property
-    def is_about_links(self) -> bool:
-        """Not so "what does this link say?"."""
-        is_bare = self.is_general or (not self.subject and "the link" in self.text)
-        return not is_bare and any(
-            word.startswith(_LINKS) and before not in known.POINTING_WORDS and word != "linked"
-            for before, word in zip(("", *self.words), self.words, strict=False)
-        )
+    def link_words(self) -> list[str]:
+        """Those that ask for the page's links. Not so in "what does this link say?"."""
+        padded = ("", *self.words, "")
+        return [
+            word
+            for before, word, after in zip(padded, self.words, padded[2:], strict=False)
+            if word.startswith(_LINKS) and word != "linked" and not self.is_general
+            if before not in known.POINTING_WORDS and not after.startswith(("say", "mention", "about"))
+        ]
 
     @property
     def wants_every(self) -> bool:
