@@ -6,6 +6,7 @@ from examples.stand_in import MODEL_ID
 from tests.support.host import PASSWORD, ROOT
 from tests.support.interface import interface
 from webpage_assistant.command.bundling.plugins import PLUGINS
+from webpage_assistant.command.check import findings_of
 from webpage_assistant.command.templates import TEMPLATES
 
 
@@ -57,3 +58,6 @@ async def test_pasted_plugins_and_imported_templates_answer(host, chromium, tmp_
             opened = await tab.cited_quotes()
             assert [quote in dialog for quote, dialog in opened.items()] == [True, True]
             assert host.prompt.text.startswith("You summarise")
+
+        findings = [finding.fact for finding in findings_of(admin) if finding.verdict != "note"]
+        assert sum("unchanged" in fact for fact in findings) == 2, findings
