@@ -18,6 +18,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.corpora import print_table, snippet_counts, snippet_scores, word_scores
+from benchmarks.facts import print_answers, print_authorship
 from training.corpora import SnippetPage, WcxbPage
 from training.examples import load_examples
 from training.train import fit_scorer, foreign
@@ -163,6 +164,9 @@ def main() -> None:
         outputs["readability-lxml"] = list(map(as_markdown, texts))
     print_accuracy(pages, outputs)
     print_wrong_refusals(pages, results)
+    cleaned = {page: result.page for page, result in zip(pages, results, strict=True)}
+    print_answers(options.folder, cleaned.__getitem__)
+    print_authorship(options.folder, cleaned.__getitem__)
     print_speed(
         [pair for pair, page in zip(documents, pages, strict=True) if isinstance(page, WcxbPage)], peers
     )

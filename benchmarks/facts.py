@@ -4,6 +4,7 @@ The questions in questions/facts.jsonl are model-written and model-labelled, on 
 """
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cache
@@ -14,7 +15,7 @@ from statistics import mean
 from bs4 import BeautifulSoup
 
 from benchmarks.corpora import print_table, rendered_text
-from training.corpora import WcxbPage, wcxb_pages
+from training.corpora import WcxbPage, wcxb_pages, words_of
 from webpage_assistant import Page, clean, excerpt
 from webpage_assistant.excerpting.tokens import estimate_tokens
 from webpage_assistant.text.decoding import decode_text
@@ -81,6 +82,31 @@ def print_answers(folder: Path, cleaned: Callable[[WcxbPage], Page]) -> None:
     print_table(rows)
 
 
+def print_authorship(folder: Path, cleaned: Callable[[WcxbPage], Page]) -> None:
+    """Our opening lines against WCXB's labels. An author agrees if the names share a word."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for page in wcxb_pages(folder):
+        opening = "\n".join(cleaned(page).markdown.split("\n\n")[:2])
+        author = words_of(" ".join(re.findall(r"^Author: (.*)", opening, re.M)))
+        dates = re.findall(r"^(?:Published|Updated): (.*)", opening, re.M)
+        for fact, ours, theirs in (
+            ("Author", author, words_of(page.author)),
+            ("Date", dates, page.published[:10].split()),
+        ):
+            if ours and theirs:
+                counts[fact, "Agrees" if set(ours) & set(theirs) else "Differs"] += 1
+            elif ours or theirs:
+                counts[fact, "Only ours" if ours else "Only the label"] += 1
+    verdicts = ("Agrees", "Differs", "Only the label", "Only ours")
+    print_table(
+        [
+            ["Pages", *verdicts],
+            *([fact, *(counts[fact, verdict] for verdict in verdicts)] for fact in ("Author", "Date")),
+        ]
+    )
+
+
 def main(folder: Path) -> None:
     """The shipped scorer was trained on these pages. benchmarks.cleaning prints the same, cross-validated."""
-    print_answers(folder, lambda page: clean(page.html, page.url))
+    for report in (print_answers, print_authorship):
+        report(folder, lambda page: clean(page.html, page.url))

@@ -38,6 +38,7 @@ MISSING = Cause.MISSING_NOTICE
         ("<h1>Rates rise</h1><p>The bank moved…</p><p>Subscribe to unlock this article.</p>", PAYWALL),
         ("<h1>Access denied by security policy</h1><p>Ask your administrator.</p>", BOT_CHECK),
         ("<p>Press and hold the button to continue.</p>", BOT_CHECK),
+        ("<h2>提示</h2><p>请完成验证后继续。</p>", BOT_CHECK),
         ("<p>Подтвердите, что вы не робот</p>", BOT_CHECK),
         ('<p>Jatka painamalla ruutua.</p><div class="g-recaptcha"></div>', BOT_CHECK),
         (
@@ -99,6 +100,7 @@ def test_the_final_address_is_a_sign(url, html, barrier):
         "<h1>FAQ</h1><p>Why does my old link say page not found? It moved.</p>",
         "<h1>Security check</h1><p>Allow twenty minutes at the airport.</p>",
         "<p>Closed today.</p>",
+        "<h1>How to fix page not found errors</h1><p>Check the link, and then the server's log.</p>",
         '<main><h1>Mug</h1><p>$12</p></main><div role="dialog">Sign up to unlock 10% off</div>',
         "<h1>Closed</h1><p>Until Tuesday.</p><p>Sign up to keep up with our news.</p>",
         "<h1>Sunset</h1><p>At the pier.</p><p>You must be logged in to post a comment.</p>",
@@ -126,6 +128,9 @@ def test_an_article_about_consent_is_read():
     [
         f'<div id="root"></div>{SCRIPT}',
         f'<div id="root">Loading…</div>{SCRIPT}',
+        f"<h1>Tides</h1><p>Loading...</p>{SCRIPT}",
+        f"<main><h1>Tides</h1>Loading...</main><div>{'<p>Read our other guides.</p>' * 20}</div>{SCRIPT}",
+        f'<div id=root></div><script type=application/ld+json>{{"offers": {{"price": 5}}}}</script>{SCRIPT}',
         f'<noscript>You need to enable JavaScript to run this app.</noscript><div id="root"></div>{SCRIPT}',
         "<title>Shop</title><h1>Shop</h1><p>Bitte aktivieren Sie JavaScript.</p>",
         f'<header><a href="/">Shop</a></header>{NAV}<div id="app"></div>{FOOTER}{SCRIPT}',

@@ -17,6 +17,9 @@ URL = "https://site.example/"
         ("", "<br a b c d e f g h i j>", MAX_ATTRIBUTES // 10 + 1, "600,000 attributes"),
         ("", "<div>", MAX_NESTING + 1, "deeper than 10,000"),
         ("", "<p>a", MAX_BLOCKS + 1, "200,000 paragraphs"),
+        pytest.param(
+            f'<base href="/{"a" * 170}/"><p>Text ', "<a href=b>a</a> ", 70_000, "12,000,000", id="links"
+        ),
         pytest.param("<div>" * 9000, "</x>", 40_000, "end tags", id="stray-end-tags"),
     ],
 )
@@ -53,6 +56,11 @@ def test_spans_cannot_multiply_a_table():
     markdown = clean(html, URL).markdown
     assert markdown.count("end") == 500
     assert len(markdown) < 4 * len(html)
+
+
+def test_a_long_spanning_text_cannot_either():
+    html = f"<table><tr><th>A<th>B<tr><td colspan=50 rowspan=99999>{'w' * 100}<td>x" + "<tr><td>1<td>2" * 2000
+    assert len(clean(html, URL).markdown) < 20 * len(html)
 
 
 def test_a_long_page_loses_no_section():

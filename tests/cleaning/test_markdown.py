@@ -70,6 +70,31 @@ URL = "https://site.example/page"
         ("<pre>a.c:<span class=line>12</span>: error</pre>", "```\na.c:12: error\n```"),
         ("<pre><span class=line>a</span><span class=line>b</span></pre>", "```\na\nb\n```"),
         ('<ul><li><img src="times.png"> A triumph', "- A triumph"),
+        ("2<sup>(n-1)</sup> and 2<sup>(a)(b)</sup>", "2^(n-1) and 2^((a)(b))"),
+        (r'So <math alttext="\{x_{i}\}*y_{j}*z"><mi>x</mi></math>', r"So $\{x_{i}\}*y_{j}*z$"),
+        (r"So \(a_{1}\,b_{2}\) and $$x \\ y$$", r"So \(a_{1}\,b_{2}\) and $$x \\ y$$"),
+        ("$x_1 &lt;img src=x> ![a](b)$", "$x_1 < img src=x> ! [a] (b)$"),
+        ("From $5 to *six* or $7", r"From $5 to \*six\* or $7"),
+        (r'It is <img alt="\frac{1}{2}">, see <img alt="A boat">.', r"It is $\frac{1}{2}$, see ."),
+        ('Run <a data-cfemail="01604130">[email protected]</a>', "Run a@1"),
+        ('<time datetime="2025-01-02T10:00">3 days ago</time>', "3 days ago (2025-01-02)"),
+        ("<pre><code>a:</code><code>  b</code></pre>", "```\na:\n  b\n```"),
+        ("<div class=code-block data-lang=yaml>a:\n  b</div>", "```yaml\na:\n  b\n```"),
+        (
+            "<pre>&lt;Context.Provider>\n&lt;context:scan/></pre>",
+            "```\n<Context.Provider>\n<context:scan/>\n```",
+        ),
+        (
+            "<div class=line-numbers><div>1</div><div>2</div></div>"
+            "<div><div class=code-line>if a:</div><div class=code-line>  b</div></div>",
+            "```\nif a:\n  b\n```",
+        ),
+        ("<textarea readonly>a:\n  b</textarea><div aria-hidden=true>a:</div>", "```\na:\n  b\n```"),
+        (
+            "<table><tr><td class=blob-num><td class=code-deletion>  a<tr><td class=blob-num>"
+            "<td class=code-addition>  b<tr><td class=blob-num><td class=code-addition>+ c</table>",
+            "```\n-  a\n+  b\n+ c\n```",
+        ),
         # Found by fuzzing.
         ("<ul><li>a<ul><li>b<blockquote>c", "- a\n  - b\n\n> c"),
         ("<blockquote><ul><li>a<ol start=3><li>b", "> - a\n>\n>   3. b"),

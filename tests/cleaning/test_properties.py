@@ -3,11 +3,12 @@
 import html
 import re
 
-from hypothesis import example, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from webpage_assistant.cleaning.cleaner import clean
+from webpage_assistant.excerpting.side_text import side_text_for
 from webpage_assistant.text.characters import strip_invisible
 
 URL = "https://site.example/a/b"
@@ -16,11 +17,11 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=2
 
 MARKUP_LOOKALIKES = [
     *"#>-+*_~`[]()!<\\|&=:. a1é", "<img src=x>", "![x](//e.example)",
-    "&amp;", "```", "[a]: /b", "<1@b.c>", "1. ",
+    "&amp;", "```", "[a]: /b", "<1@b.c>", "1. ", "$x_", "$$",
 ]  # fmt: skip
 TAGS = (
     "p div span a ul ol li dl dt dd h1 h2 pre code del sup sub table tr td th caption blockquote br main nav "
-    "noscript svg math style script title button label body html template wbr"
+    "noscript svg math style script title button label body html template wbr footer select option"
 )
 ATTRIBUTES = [
     "",
@@ -59,7 +60,8 @@ def test_any_input_gives_visible_text(source, url):
 @given(soup)
 def test_tag_soup_gives_harmless_markdown_with_valid_anchors(source):
     page = clean(source, URL)
-    tokens = [token for block in RENDERER.parse(page.markdown) for token in (block, *(block.children or ()))]
+    text = f"{page.markdown}\n\n{side_text_for(page, 'a1 é img', 9000)}"
+    tokens = [token for block in RENDERER.parse(text) for token in (block, *(block.children or ()))]
     assert not {token.type for token in tokens} & {"image", "html_inline", "html_block", "code_block", "hr"}
     assert all(
         token.attrs["href"] == "https://site.example/x%20y%29"
@@ -76,6 +78,7 @@ def test_tag_soup_gives_harmless_markdown_with_valid_anchors(source):
                      "<table><tr><th>{}<th></table>"]),
 )  # fmt: skip
 def test_text_renders_as_itself(text, frame):
+    assume(text.count("$") < 2 and "\\(" not in text and "\\[" not in text)  # A formula stays as it is.
     assert shown_text(clean(frame.format(html.escape(text)), URL).markdown).split() == text.split()
 
 
@@ -83,4 +86,5 @@ def test_text_renders_as_itself(text, frame):
 @given(soup, st.sampled_from(["hidden", 'style="display:none"', 'style="font-size:0"', 'class="off"']))
 def test_hidden_words_never_show(before, hiding):
     source = f"<style>.off{{display:none}}</style>{before}<i {hiding}>SECRET</i>"
-    assert "SECRET" not in clean(source, URL).markdown
+    page = clean(source, URL)
+    assert "SECRET" not in f"{page.markdown} {page.side_text}"

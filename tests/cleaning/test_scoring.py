@@ -107,7 +107,10 @@ def test_the_scorer_finds_an_article_among_unmarked_links_in_any_script(sentence
         ("<p>No</p><h2>Sizes</h2><p>+ Text</p>", ["Sizes", "+ Text"]),
         ("<h1>Title</h1><p>No</p><p>No</p><p>+ Text</p>", ["Title", "+ Text"]),
         ("<div><p>+ Run:</p><pre>make</pre></div>", ["+ Run:", "make"]),
-        ("<div><p>+ Sold by</p><p>Ines</p><p>+ today</p></div>", ["+ Sold by", "Ines", "+ today"]),
+        (
+            "<div><table><tr><th>A<td>1<tr><th>B<td>2<tr><th>C<td>3</table><p>+ Isle<p>+ Rock</div>",
+            ["A1B2C3", "+ Isle", "+ Rock"],
+        ),
         ("<div><h3>Pro</h3><p>No</p><p>No</p><p>90 kr</p><p>+ All</p></div>", ["Pro", "90 kr", "+ All"]),
         (
             '<div><div class="author">ann</div><p>No</p><p>No</p><p>+ Why?</p></div>'
@@ -115,7 +118,7 @@ def test_the_scorer_finds_an_article_among_unmarked_links_in_any_script(sentence
             ["ann", "+ Why?", "bob", "+ Rust."],
         ),
     ],
-    ids=["list", "heading", "title", "listing", "hole", "price", "authors"],
+    ids=["list", "heading", "title", "listing", "infobox", "price", "authors"],
 )
 def test_structure_survives_the_scorer(html, expected):
     """The scorer here likes only the blocks that start with a plus."""

@@ -61,8 +61,9 @@ def examine(
         kept = select_blocks(evidence, chances)
     targets = LinkTargets(url, metadata.base_href)
     barrier = find_barrier(evidence, kept, url)
+    gaps = {Gap.PAYWALL: labels.PAYWALL} if is_teaser(evidence, kept) else {}
     # What a site withholds from a reader is not taken from its data.
-    is_withheld = bool(barrier) or is_marked_as_paid(metadata) or is_teaser(evidence, kept)
+    is_withheld = barrier or gaps or is_marked_as_paid(metadata)
     body = "" if is_withheld else embedded_body(evidence, kept, targets)
     is_shell = not barrier and is_script_shell(evidence, kept)
     if body:
@@ -77,7 +78,9 @@ def examine(
             metadata.base_href,
             sole_frame(evidence, kept & False),
         )
-    page = _written_page(evidence, chances, kept, body, targets, url)
+    if address := next_page(evidence, targets):
+        gaps[Gap.NEXT_PAGE] = labels.NEXT_PAGE.format(address=address)
+    page = _written_page(evidence, chances, kept, body, gaps, targets, url)
     return Examined(
         page,
         barrier,
@@ -99,7 +102,13 @@ def _title_only(evidence: Evidence, kept: Flags) -> Flags:
 
 
 def _written_page(
-    evidence: Evidence, chances: Numbers, kept: Flags, body: str, targets: LinkTargets, url: str
+    evidence: Evidence,
+    chances: Numbers,
+    kept: Flags,
+    body: str,
+    gaps: dict[Gap, str],
+    targets: LinkTargets,
+    url: str,
 ) -> Page:
     blocks, writer = evidence.blocks, MarkdownWriter(evidence.blocks, targets)
     parts: list[str] = []
@@ -112,7 +121,6 @@ def _written_page(
     if not markdown:
         return Page(url, evidence.metadata.title, "")
     title = title_block(evidence, kept)
-    gaps = _gaps(evidence, kept, targets)
     if facts := "\n".join([*opening_facts(evidence, kept, title, markdown), *gaps.values()]):
         # They follow the opening heading, where no cut of a long page loses them.
         at = len(markdown.partition("\n")[0]) if markdown.startswith("#") else 0
@@ -128,11 +136,3 @@ def _written_page(
         side_text=pieces,
         gaps=frozenset(gaps),
     )
-
-
-def _gaps(evidence: Evidence, kept: Flags, targets: LinkTargets) -> dict[Gap, str]:
-    """What the page lacks, each with the line that says so."""
-    gaps = {Gap.PAYWALL: labels.PAYWALL} if is_teaser(evidence, kept) else {}
-    if address := next_page(evidence, targets):
-        gaps[Gap.NEXT_PAGE] = labels.NEXT_PAGE.format(address=address)
-    return gaps

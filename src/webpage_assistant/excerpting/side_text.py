@@ -6,29 +6,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webpage_assistant.catalogue.page_labels import SIDE_TEXT_HEADING, SIDE_TEXT_LEFT_OUT
-from webpage_assistant.excerpting.matching.request_words import FILLER_PHRASES, FILLER_WORDS
+from webpage_assistant.excerpting.matching.request_words import FILLER_PHRASES, FILLER_WORDS, OVERVIEW_STEMS
 from webpage_assistant.excerpting.matching.terms import text_terms
-from webpage_assistant.excerpting.side_topics import FACT_TOPICS, SECTION_TOPICS
+from webpage_assistant.excerpting.side_topics import PAGE_FACTS, SECTION_TOPICS, SITE_FACTS
 from webpage_assistant.results import Page, SideText
 from webpage_assistant.text.scripts import UNSPACED
 
 # In bytes, which follow tokens better than characters do.
-_USUAL_SIZE = 1200
-_SIZE_WITH_BEST_MATCHES = 2000
-_SIZE_WITH_SECTION = 12_000
-_LEAST_SCORE = 0.25
-_LEAST_WORTH_UNASKED = 0.4
+_USUAL_SIZE = 1500
+_SIZE_WITH_BEST_MATCHES = 2400
+_SIZE_WITH_SECTION = 8000
+_LEAST_SCORE = 0.22
+_LEAST_SCORE_UNASKED = 0.5
 _CLEAR_MATCH = 0.6
 _MAX_QUESTION_CHARACTERS = 1000
 _MAX_WORDS = 60
 _COMPARED_MAIN_TEXT = 50_000
 _FILLERS = frozenset(FILLER_WORDS)
+_OVERVIEW_STEMS = tuple(OVERVIEW_STEMS)
 _FILLER_PHRASE = re.compile("|".join(FILLER_PHRASES))
 _UNSPACED = "".join(f"{chr(first)}-{chr(last)}" for first, last in UNSPACED)
 # Without spaces to go by, every two signs count as a word.
 _WORD = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|([^\s{_UNSPACED}!-/:-@\[-`’“”]+)")
 
 Scores = NDArray[np.float64]
+_Topics = tuple[tuple[re.Pattern[str], re.Pattern[str]], ...]
 
 
 def side_text_for(page: Page, question: str, room: int) -> str:
@@ -37,12 +39,15 @@ def side_text_for(page: Page, question: str, room: int) -> str:
     if not pieces:
         return ""
     worth = np.array([piece.worth for piece in pieces])
-    match = _word_match(page, question)
-    score = worth + match + _fact_match(pieces, question) * (0.3 + worth)
+    words = _telling_words(question)
+    match = _word_match(page, words)
+    score = worth + match + 0.5 * _fact_match(pieces, question, SITE_FACTS)
+    score += _fact_match(pieces, question, PAGE_FACTS) * (0.15 + 2 * worth)
     sizes = np.array([len(piece.text.encode(errors="replace")) + 3 for piece in pieces])
     wanted = _in_asked_section(pieces, question)
     allowance = np.where(match >= _CLEAR_MATCH, _SIZE_WITH_BEST_MATCHES, _USUAL_SIZE)
-    is_candidate = wanted | (score >= np.where(score > worth, _LEAST_SCORE, _LEAST_WORTH_UNASKED))
+    allowance[match.argmax()] = _SIZE_WITH_SECTION if match.max() >= _CLEAR_MATCH else _USUAL_SIZE
+    is_candidate = wanted | (score >= (_LEAST_SCORE if words else _LEAST_SCORE_UNASKED))
     # An asked section is read from its start, after those of its pieces that match.
     rank = np.where(wanted, 0.4 + match, score / (1 + sizes / 600))
     room -= len(SIDE_TEXT_HEADING) + (len(SIDE_TEXT_LEFT_OUT) + 8) * bool(wanted.any())
@@ -73,11 +78,15 @@ def _listed(pieces: list[SideText]) -> str:
     return "\n".join(lines).rstrip()
 
 
-def _word_match(page: Page, question: str) -> Scores:
+def _telling_words(question: str) -> list[str]:
+    found = (pair or word for pair, word in _WORD.findall(_FILLER_PHRASE.sub(" ", question)))
+    words = (word for word in dict.fromkeys(found) if word not in _FILLERS and len(word) > 1)
+    return [word for word in words if not word.startswith(_OVERVIEW_STEMS)][:_MAX_WORDS]
+
+
+def _word_match(page: Page, words: list[str]) -> Scores:
     """By piece: about 1 if it has two of the question's rarer words."""
     pieces = page.side_text
-    found = (pair or word for pair, word in _WORD.findall(_FILLER_PHRASE.sub(" ", question)))
-    words = [word for word in dict.fromkeys(found) if word not in _FILLERS and len(word) > 1][:_MAX_WORDS]
     match = np.zeros(len(pieces))
     if not words:
         return match
@@ -102,10 +111,13 @@ def _word_match(page: Page, question: str) -> Scores:
     return np.asarray(np.maximum(match, np.minimum(near, 0.7 * match.max())))
 
 
-def _fact_match(pieces: tuple[SideText, ...], question: str) -> Scores:
+def _fact_match(pieces: tuple[SideText, ...], question: str, facts: _Topics) -> Scores:
     """By piece: whether it has the shape of what is asked for, such as a price or a telephone number."""
-    shapes = [shape for asking, shape in FACT_TOPICS if asking.search(question)]
-    return np.array([any(shape.search(piece.text[:300]) for shape in shapes) for piece in pieces], float)
+    shapes = [shape for asking, shape in facts if asking.search(question)]
+    if not shapes:
+        return np.zeros(len(pieces))
+    texts = (f"{piece.text[:400]}\n{piece.section}" for piece in pieces)
+    return np.array([any(shape.search(text) for shape in shapes) for text in texts], float)
 
 
 def _in_asked_section(pieces: tuple[SideText, ...], question: str) -> NDArray[np.bool_]:

@@ -23,10 +23,14 @@ _REFERENCES = _any_of(r"""
     источник|примечани|литератур|джерел|参考|參考|来源|引用|出典|脚注|출처|각주|참고|مراجع|مصادر
 """)
 # How a section is asked for, and how it is headed.
-SECTION_TOPICS = ((_COMMENTS, _COMMENTS), (_REVIEWS, _REVIEWS), (_REFERENCES, _REFERENCES))
+SECTION_TOPICS = (
+    (_COMMENTS, _COMMENTS),
+    (_REVIEWS, _any_of(f"{_REVIEWS.pattern}|^comments$")),
+    (_REFERENCES, _REFERENCES),
+)
 
-# How a kind of fact is asked for, and what it looks like.
-FACT_TOPICS = (
+# How a kind of fact is asked for, and what it looks like. These stand near the page's title or its text.
+PAGE_FACTS = (
     (
         _any_of(r"""
             pric|\bcost|how much|\bfees?\b|cheap|expensive|preis|koste|teuer|prix|coût|combien|precio|cuesta
@@ -40,10 +44,41 @@ FACT_TOPICS = (
     ),
     (
         _any_of(r"""
-            phone|\bcall\b|contact|e-?mail|\breach\b|t[eé]l[eé]f|téléph|kontakt|anruf|contat|телефон|контакт
+            \bwhen\b|\bdate|how (?:old|recent)|publi|updated|\bwann\b|datum|quand|cuándo|fecha|wanneer|kiedy
+            ne zaman|когда|дата|коли|什么时候|何时|日期|いつ|언제|متى
+        """),
+        _any_of(r"(?<!\d)(?:19|20)\d\d(?!\d)|\bago\b|\d/\d\d?/\d\d|^\w{3,9} \d\d?\b"),
+    ),
+    (
+        _any_of(r"""
+            \bwho\b|author|\bwer\b|autor|verfass|\bqui\b|auteur|quién|\bquem\b|\bchi\b|\bkto\b|yazar|кто
+            автор|谁|誰|作者|著者|누가
+        """),
+        _any_of(
+            r"""
+            \b(?:by|von|par|por|di|door|about) (?-i:[^\W\d_a-z])|auth?or|auteur|автор|作者|记者|著者|기자
+            (?-i:^[^\W\d_a-z]\w+ [^\W\d_a-z]\w+(?: ·|\n))
+        """
+        ),
+    ),
+    (
+        _any_of(
+            r"rat(?:ed|ing)|\bstars|reviews|bewert|sterne|\bnote\b|valoraci|avalia|рейтинг|оценк|评分|評価|평점"
+        ),
+        _any_of(r"""
+            \d\)? ?(?:/ ?(?:5|10)\b|out of|von 5|stars?|sterne|reviews?|ratings?|votes|bewertung|avis)|★
+            ^[1-5][.,]\d\b
+        """),
+    ),
+)
+# These may stand anywhere, and are mostly in the footer.
+SITE_FACTS = (
+    (
+        _any_of(r"""
+            phone|\bcall\b|\bring\b|nummer|contact|e-?mail|\breach\b|t[eé]l[eé]f|téléph|kontakt|anruf|contat|телефон|контакт
             связат|电话|電話|联系|連絡|전화|연락|هاتف
         """),
-        _any_of(r"\w@\w|(?<![\d.,])\d{2,5}\)?[ ./-]{1,2}\d{2,4}[ .-]?\d{2,4}[ .-]?\d{2}|\+\d{7}"),
+        _any_of(r"\w@\w|(?<![\d.,-])(?!(?:19|20)\d\d-)(?:\d[ ()./-]{0,2}){8}\d"),
     ),
     (
         _any_of(r"""
@@ -61,30 +96,5 @@ FACT_TOPICS = (
             营业|營業|営業|영업
         """),
         _any_of(r"\d(?::\d\d| ?[ap]\.?m\b| ?uhr|h\d\d)"),
-    ),
-    (
-        _any_of(r"""
-            \bwhen\b|\bdate|how (?:old|recent)|publi|updated|\bwann\b|datum|quand|cuándo|fecha|wanneer|kiedy
-            ne zaman|когда|дата|коли|什么时候|何时|日期|いつ|언제|متى
-        """),
-        _any_of(r"(?<!\d)(?:19|20)\d\d(?!\d)|\bago\b|\d/\d\d?/\d\d|^\w{3,9} \d\d?\b"),
-    ),
-    (
-        _any_of(r"""
-            \bwho\b|author|\bwer\b|autor|verfass|\bqui\b|auteur|quién|\bquem\b|\bchi\b|\bkto\b|yazar|кто
-            автор|谁|誰|作者|著者|누가
-        """),
-        _any_of(
-            r"(?:^|· |\w{2}ed |en )(?:by|von|par|por|di|door)\b|auth?or|auteur|автор|作者|记者|著者|기자"
-        ),
-    ),
-    (
-        _any_of(
-            r"rat(?:ed|ing)|\bstars|reviews|bewert|sterne|\bnote\b|valoraci|avalia|рейтинг|оценк|评分|評価|평점"
-        ),
-        _any_of(r"""
-            \d\)? ?(?:/ ?(?:5|10)\b|out of|von 5|stars?|sterne|reviews?|ratings?|votes|bewertung|avis)|★
-            ^[1-5][.,]\d\b
-        """),
     ),
 )

@@ -57,7 +57,7 @@ def _continues(
     if found := _BARE_NUMBER.search(address):
         stem, following = _bare(address[: found.start()] + address[found.end() :]), int(found[1])
         if stem in stems:
-            return following == 2
+            return following == 2 and (words == "2" or found[0][0] != "-")  # `name-2` is often a namesake.
         # `/issues/8` after `/issues/7` is another page, unless a row of page numbers leads there.
         mine = _BARE_NUMBER.search(own)
         is_sibling = (

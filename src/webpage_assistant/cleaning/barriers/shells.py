@@ -26,7 +26,7 @@ def is_script_shell(evidence: Evidence, kept: Flags) -> bool:
     is_notice = _notices(evidence)
     is_heading = blocks.form == BlockForm.HEADING
     # Where the page marks the place of its content, what stands around that place does not count.
-    main = (document.tagged("main") | document.with_role(("main",))) & ~blocks.hidden
+    main = document.is_main & ~blocks.hidden
     in_main = document.within(main)[blocks.holder] & ~evidence.furniture
     if has_scripts and main.any() and not (in_main & ~is_notice & ~is_heading).any():
         is_loading = (in_main & is_notice).any()
@@ -55,7 +55,7 @@ def sole_frame(evidence: Evidence, kept: Flags) -> str | None:
     """The `src` of the one frame of a page that has at most headings, links and notices of its own."""
     blocks, document = evidence.blocks, evidence.blocks.document
     frames = document.tagged("iframe", "frame") & ~blocks.hidden[document.parent]
-    if not frames.any() or evidence.prose[kept].sum() > _NOTICE_LENGTH:
+    if not frames.any() or evidence.length[kept].sum() > _NOTICE_LENGTH:
         return None
     if (kept & (evidence.prose > 0) & (blocks.form != BlockForm.HEADING) & ~_notices(evidence)).any():
         return None

@@ -35,6 +35,7 @@ _STUB_LENGTH = 1000  # A notice with an explanation or a teaser.
 _WALL_LENGTH = 2500  # Enough when the address gives the page away too.
 _DATA_LENGTH = 100  # Less in tables and listings may be only a form's labels, or the address asked for.
 _HEADLINE_SLACK = 18  # Room for "Sorry, but the" around a phrase.
+_ONE_WORD = 5
 _TITLE_PARTS = re.compile(r" [-|–—·:»]+ ")
 
 
@@ -46,8 +47,9 @@ class _Signs:
 
     def headline(self, phrases: re.Pattern[str]) -> bool:
         """A headline is the phrase and little more; "How to fix page not found errors" is not."""
-        matches = ((phrases.search(line), line) for line in self.headlines)
-        return any(found and len(line) - len(found[0]) <= _HEADLINE_SLACK for found, line in matches)
+        matches = filter(None, map(phrases.search, self.headlines))
+        margins = ((found.start(), len(found.string) - found.end()) for found in matches)
+        return any(sum(margin) <= _HEADLINE_SLACK and min(margin) <= _ONE_WORD for margin in margins)
 
     def say(self, phrases: re.Pattern[str]) -> bool:
         return any(map(phrases.search, self.lines))
@@ -103,7 +105,11 @@ def _is_soft_404(signs: _Signs, address: str) -> bool:
         signs.length < _STUB_LENGTH and NOT_FOUND_PATH.search(address)
     )
     notices = filter(None, map(NOT_FOUND_PHRASES.search, signs.lines))
-    return bool(is_brief) and any(notice.start() <= _HEADLINE_SLACK for notice in notices)
+    return bool(is_brief) and any(
+        notice.start() <= _HEADLINE_SLACK
+        and not notice.string[notice.end() :].startswith((" error", " message"))
+        for notice in notices
+    )
 
 
 def _is_paywall_stub(evidence: Evidence, signs: _Signs) -> bool:

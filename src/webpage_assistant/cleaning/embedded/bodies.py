@@ -19,7 +19,7 @@ _MAX_POSTS = 200
 _MAX_POST_CHARACTERS = 5000
 _SAMPLE_LETTERS = 40
 _MAX_COMPARED_CHARACTERS = 1_000_000
-_COMMON_TAG = re.compile(r"</?(?:p|br|div|span|a|b|i|em|strong|ul|li)\b[^<>]*+>")
+_COMMON_TAG = re.compile(r"</?(?:(p|br|div|li)|span|a|b|i|em|strong|ul)\b[^<>]*+>")
 _LINK_ADDRESS = re.compile(r"\]\([^()]*\)")
 _TITLE_KEYS = ("headline", "title", "name")
 _DATE_KEYS = ("datePublished", "dateCreated", "createdAt", "created_at")
@@ -86,7 +86,7 @@ def _title(entity: Entity) -> str:
 
 
 def _without_tags(text: str) -> str:
-    return unescape(_COMMON_TAG.sub(" ", text))
+    return unescape(_COMMON_TAG.sub(lambda tag: " " * bool(tag[1]), text))
 
 
 def _shown_letters(evidence: Evidence) -> str:

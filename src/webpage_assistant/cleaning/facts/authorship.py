@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 
 from webpage_assistant.catalogue import page_labels as labels
-from webpage_assistant.cleaning.facts.bylines import Byline, is_name
+from webpage_assistant.cleaning.facts.bylines import Byline, is_full_name, is_name
 from webpage_assistant.cleaning.parsing.byline_words import AUTHOR_LABEL
 from webpage_assistant.cleaning.parsing.dates import iso_date
+from webpage_assistant.cleaning.parsing.markup_names import ARTICLE_TYPES
 from webpage_assistant.cleaning.parsing.structured_data import Entity, entity_types, listed, text_of
 from webpage_assistant.cleaning.scoring.evidence import Evidence
 from webpage_assistant.text.characters import letters_of, plain_line
 
 _MAX_AUTHORS = 12
 _WORK_TYPES = ("article", "posting", "recipe", "howto", "question", "report", "creativework")
+_PAGE_TYPES = ("webpage", "itempage", "aboutpage", "faqpage", "medicalwebpage", "qapage")
 _PUBLISHED_TAGS = (
     "article:published_time og:article:published_time og:published_time article:published parsely-pub-date "
     "sailthru.date dcterms.issued dc.date.issued dcterms.created pubdate publishdate publish-date"
@@ -24,7 +26,7 @@ def authorship(byline: Byline) -> dict[str, str]:
     evidence, metadata = byline.evidence, byline.evidence.metadata
     works = [*_own_works(evidence, metadata.entities), *_own_works(evidence, metadata.microdata)]
     pages = [
-        entity for entity in metadata.entities if any(kind.endswith("page") for kind in entity_types(entity))
+        entity for entity in metadata.entities if any(kind in _PAGE_TYPES for kind in entity_types(entity))
     ]
     shown_published, shown_updated = byline.dates()
     published = _first_date(
@@ -61,7 +63,7 @@ def _own_works(evidence: Evidence, entities: list[Entity]) -> list[Entity]:
     ]
     names = [text_of(work.get("headline") or work.get("name")) for work in works]
     titled = [work for work, name in zip(works, names, strict=True) if evidence.is_headline(name)]
-    return titled or (works if len(works) == 1 else [])
+    return titled or (works if len(works) == 1 and "product" not in evidence.metadata.genres else [])
 
 
 def _authors(evidence: Evidence, works: list[Entity], byline: Byline) -> Iterator[list[str]]:
@@ -77,24 +79,24 @@ def _authors(evidence: Evidence, works: list[Entity], byline: Byline) -> Iterato
         ]
         for work in works
     ]
-    site = letters_of(metadata.tag("og:site_name"))
-    yield from ([name for name in names if letters_of(name) != site] for names in stated)
+    blocks, site = evidence.blocks, letters_of(metadata.tag("og:site_name"))
+    tagged = next(filter(None, map(metadata.tags.get, _AUTHOR_TAGS)), [])[:_MAX_AUTHORS]
+    lines = (
+        blocks.openings[block] for block in blocks.document.each(~evidence.furniture & (blocks.size < 200))
+    )
+    shown = "\n".join(line for line in lines if "©" not in line) if stated or tagged else ""
+    # Data often names the site, or the account that posted the text, where the page shows who wrote it.
+    for names in stated:
+        if any(name and name in shown and letters_of(name) != site for name in names[:3]):
+            yield names
     yield [byline.author()]
-    # A template's tag may name its designer or its owner, so the page has to show the name too.
-    if tagged := next(filter(None, map(metadata.tags.get, _AUTHOR_TAGS)), [])[:_MAX_AUTHORS]:
-        blocks = evidence.blocks
-        lines = [
-            blocks.openings[block]
-            for block in blocks.document.each(~evidence.furniture & (blocks.size < 120))
-        ]
-        shown = "\n".join(line for line in lines if "©" not in line)
-        title = letters_of(metadata.title)
-        yield [
-            name
-            for name in tagged
-            if name in shown and letters_of(name) != site and letters_of(name) not in title
-        ]
     yield from stated
+    # A template's tag may name its designer or its owner.
+    is_article = not metadata.genres.isdisjoint(ARTICLE_TYPES) or blocks.document.tagged("article").sum() == 1
+    title = letters_of(metadata.title)
+    own = [name for name in tagged if letters_of(name) != site and letters_of(name) not in title]
+    if is_article or byline.title is not None:
+        yield [name for name in own if name in shown or (is_article and is_full_name(name))]
 
 
 def _tidied(names: list[str]) -> list[str]:

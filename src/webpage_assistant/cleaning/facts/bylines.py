@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -11,8 +12,11 @@ from webpage_assistant.cleaning.parsing.byline_words import (
     AUTHOR_ELEMENT_NAME,
     AUTHOR_LABEL,
     DATE_NAME,
+    JOB_WORDS,
     NAME_JOINTS,
     NO_NAMES,
+    NOT_A_PERSON,
+    NOT_AUTHOR_ELEMENT_NAME,
     OTHER_DATE_WORDS,
     OTHER_ROLE_WORDS,
     PUBLISHED_WORDS,
@@ -23,6 +27,7 @@ from webpage_assistant.cleaning.parsing.dates import find_dates, iso_date
 from webpage_assistant.cleaning.parsing.document import Flags
 from webpage_assistant.cleaning.parsing.markup_names import TIME_TAGS
 from webpage_assistant.cleaning.scoring.evidence import Evidence
+from webpage_assistant.cleaning.scoring.hashed_words import Glyph
 from webpage_assistant.text.characters import plain_line
 
 _BLOCKS_BEFORE_TITLE = 3
@@ -33,7 +38,9 @@ _LEAD_LENGTH = 450  # After so much text the body has begun.
 _MAX_NAME_WORDS = 10
 _LABEL_REACH = 28
 _END_OF_NAME = re.compile(
-    r"\s*(?:[|•·/(\d@:]|[-–—] |\b(?:on|in|at|am|le|el|for|last|posted|published|updated)\b)", re.I
+    r"\s*(?:[|•·/(\d@:]|[-–—] |\b(?:on|in|at|am|le|el|for|last|posted|published|updated|reviewed|edited|"
+    r"veröffentlicht|datum|date)\b)",
+    re.I,
 )
 
 
@@ -44,32 +51,34 @@ class Byline:
     title: int | None
 
     def author(self) -> str:
-        document, label_before = self.evidence.blocks.document, False
-        for block, line in self._lines:
-            dates = find_dates(line)
-            before, after = (line[: dates[0][0]], line[dates[-1][1] :]) if dates else (line, "")
-            for part in (before, after.lstrip(" ,|•·-–—/")):
-                if (label := AUTHOR_LABEL.match(part)) and (name := _name_in(part[label.end() :])):
-                    return name
-                label = WEAK_AUTHOR_LABEL.match(part)
-                name = _name_in(part[label.end() :]) if label else ""
-                if 0 < name.count(" ") < 3 and self.evidence.blocks.form[block] == BlockForm.PROSE:
-                    return name
-            if label_before and (name := _name_in(before)):
+        if "product" in self.evidence.metadata.genres:  # There, "by" names the maker or a reviewer.
+            return ""
+        lines = [("", *self._lines[0])] if self._lines else []
+        lines += [(before, *line) for (_, before), line in pairwise(self._lines)]
+        labelled = (_labelled_name(line, before) for before, _, line in lines)
+        marked = (
+            self._marked_name(block, line)
+            for before, block, line in lines
+            if not OTHER_ROLE_WORDS.search(f"{before if len(before) < _LABEL_REACH else ''} {line[:20]}")
+        )
+        return next(filter(None, chain(labelled, marked)), "")
+
+    def _marked_name(self, block: int, line: str) -> str:
+        """A link to an author, or a full name in an element that is named for one."""
+        document, holders = self.evidence.blocks.document, self._holders(block)
+        for element in holders:
+            get = document.attributes[element].get
+            is_link = document.tag(element) == "a" and (
+                "author" in get("rel", "") or "/author" in get("href", "")
+            )
+            if is_link and (name := _name_in(document.opening_text(element))):
                 return name
-            label_before = bool(AUTHOR_LABEL.fullmatch(line))
-            if OTHER_ROLE_WORDS.search(line):
-                break
-            for element in self._holders(block):
-                get = document.attributes[element].get
-                is_link = document.tag(element) == "a" and (
-                    "author" in get("rel", "") or "/author" in get("href", "")
-                )
-                if is_link and (name := _name_in(document.opening_text(element))):
+        for element in holders:
+            names = document.name(element)
+            if AUTHOR_ELEMENT_NAME.search(names) and not NOT_AUTHOR_ELEMENT_NAME.search(names):
+                name = _name_in(_undated_parts(plain_line(document.opening_text(element), 200))[0])
+                if name and name in line and (is_full_name(name) or "name" in names):
                     return name
-            names = " ".join(map(document.name, self._holders(block)[:1]))
-            if AUTHOR_ELEMENT_NAME.search(names) and "name" in names and (name := _name_in(before)):
-                return name
         return ""
 
     def dates(self) -> tuple[str, str]:
@@ -110,7 +119,8 @@ class Byline:
     def _lines(self) -> list[tuple[int, str]]:
         """The short blocks around the title that belong to no teaser, comment or other repeated thing."""
         evidence, blocks, document = self.evidence, self.evidence.blocks, self.evidence.blocks.document
-        if (title := self.title) is None:
+        # A title that is a link, and one of many, is a teaser's.
+        if (title := self.title) is None or (blocks.link_size[title] and evidence.card[title]):
             return []
         near = np.arange(max(title - _BLOCKS_BEFORE_TITLE, 0), min(title + _BLOCKS_AFTER_TITLE, len(blocks)))
         body = np.cumsum(evidence.prose[near] * self.kept[near] * (near > title))
@@ -120,6 +130,9 @@ class Byline:
         # What follows a linked heading belongs to the page that it leads to.
         is_teaser = (blocks.form[near] == BlockForm.HEADING) & (blocks.link_size[near] > 0) & (near > title)
         is_line = (evidence.length[near] <= _MAX_LINE_LENGTH) & (near != title) & ~evidence.furniture[near]
+        # Before the title there is only room for a byline in the title's own box.
+        is_own &= (near > title) | (near >= blocks.first[evidence.surroundings[0, title]])
+        is_own &= ~_one_of_many(evidence)[near]
         chosen = near[
             is_line & is_own & ~aside & (body <= _LEAD_LENGTH) & (np.cumsum(is_teaser) == 0)
         ].tolist()
@@ -136,6 +149,17 @@ class Byline:
         events = range(start, min(blocks.end.item(block), start + _MAX_LINE_EVENTS))
         owners = [document.owner.item(event) for event in events if blocks.pieces[event].strip()]
         return list(dict.fromkeys([*owners, *map(document.parent.item, owners)]))
+
+
+def _one_of_many(evidence: Evidence) -> Flags:
+    """By block: a dated line that is set like several others, as in a list of articles."""
+    is_dated = (evidence.length <= _MAX_LINE_LENGTH) & (evidence.hashed.glyphs[:, Glyph.DIGIT] > 4)
+    document, holder = evidence.blocks.document, evidence.blocks.holder
+    _, setting = np.unique(
+        evidence.pattern * len(document.kinds) + document.kind[holder], return_inverse=True
+    )
+    many: Flags = is_dated & (np.bincount(setting, is_dated)[setting] > 3)
+    return many
 
 
 def title_block(evidence: Evidence, kept: Flags) -> int | None:
@@ -158,15 +182,40 @@ def is_name(text: str) -> bool:
     return (
         1 < len(text) <= 100
         and text.lower() not in NO_NAMES
-        and not re.search(r"://|www\.|\w@\w|[{}<>]|^[\W\d]+$", text)
+        and not re.search(r"://|www\.|\w@\w|[{}<>]|^\W|^[\W\d]+$", text)
     )
+
+
+def is_full_name(text: str) -> bool:
+    words = text.split()
+    is_capitalised = all(word[0].isupper() or word in NAME_JOINTS for word in words)
+    return 1 < len(words) < 5 and is_capitalised and not NOT_A_PERSON.search(text)
+
+
+def _undated_parts(line: str) -> tuple[str, str]:
+    """What stands before a line's dates, and after them."""
+    dates = find_dates(line)
+    return (line[: dates[0][0]], line[dates[-1][1] :].lstrip(" ,|•·-–—/")) if dates else (line, "")
+
+
+def _labelled_name(line: str, line_before: str) -> str:
+    parts = _undated_parts(line)
+    for part in parts:
+        if (label := AUTHOR_LABEL.match(part)) and (name := _name_in(part[label.end() :])):
+            return name
+        if (label := WEAK_AUTHOR_LABEL.match(part)) and is_full_name(name := _name_in(part[label.end() :])):
+            return name
+    return _name_in(parts[0]) if AUTHOR_LABEL.fullmatch(line_before) else ""
 
 
 def _name_in(text: str) -> str:
     """The names that a text starts with, if a mark parts them from the rest."""
     text = plain_line(text, 200)
     name = _END_OF_NAME.split(text, maxsplit=1)[0].strip(" ,;.-–—")
+    first, comma, rest = name.partition(",")
+    if comma and (JOB_WORDS.search(rest) or len(name.split()) > _MAX_NAME_WORDS):
+        name = first
     words = name.split()
     is_capitalised = all(not word[0].islower() or word in NAME_JOINTS for word in words)
     is_whole = words and len(words) <= _MAX_NAME_WORDS and words[-1] not in NAME_JOINTS
-    return name if is_whole and is_capitalised and is_name(name) and not OTHER_ROLE_WORDS.match(name) else ""
+    return name if is_whole and is_capitalised and is_name(name) and not OTHER_ROLE_WORDS.search(name) else ""

@@ -25,7 +25,7 @@ def find_furniture(blocks: Blocks) -> Flags:
     """By block: navigation, the page's footer, dialogs and adverts."""
     document = blocks.document
     size, prose = blocks.element_sum(blocks.size), blocks.element_sum(blocks.size - blocks.link_size)
-    main = document.tagged("main", "article") | document.with_role(("main",))
+    main = document.is_main | document.tagged("article")
     marked = document.tagged("nav", "dialog", "search") | document.with_role(FURNITURE_ROLES)
     # A chapter's id may be "navigation", and each card or post may have a footer.
     nameable = (size > 0) & ~document.within(marked) & ~document.tagged("section", *HEADING_TAGS)

@@ -37,7 +37,7 @@ DATE_NAME = re.compile(r"date|publish|posted|byline|meta|time|datum|author")
 
 # What stands before an author's name, wherever it is.
 AUTHOR_LABEL = re.compile(
-    r"(?:(?:written|posted|published|story|words|article|reported|recipe) by|by\b|geschrieben von|"
+    r"(?:(?:written|posted|published|story|words|text|guide|article|reported|recipe) by|by\b|geschrieben von|"
     r"(?:écrit|publié|rédigé) par|escrito por|scritto da|geschreven door)\s*:?\s*|"
     r"(?:authors?|autor(?:in|a|e|en)?|auteur|text|yazar|автор|作者|著者|记者|記者|文|글|작성자)\s*[:：/]\s*",
     re.I,
@@ -46,10 +46,19 @@ AUTHOR_LABEL = re.compile(
 WEAK_AUTHOR_LABEL = re.compile(r"(?:von|par|por|di|door|av|af|przez)\s+", re.I)
 AUTHOR_ELEMENT_NAME = re.compile(r"author(?!it|i[sz])|byline|autor|auteur")
 OTHER_ROLE_WORDS = re.compile(
-    r"review|edit|check|photo|foto|image|credit|illustr|translat|about|sponsor|comment", re.I
+    r"review|edited|check|photo|foto|image|credit|illustr|translat|about|sponsor|comment", re.I
+)
+NOT_AUTHOR_ELEMENT_NAME = re.compile(r"bio|desc|job|role|title|position|label|date|time|categ|comment|review")
+JOB_WORDS = re.compile(
+    r"director|manager|editor|writer|expert|reporter|correspondent|founder|senior|head of", re.I
+)
+NOT_A_PERSON = re.compile(
+    r"[\d:!?]|\b(?:gmbh|ag|e\.v|ltd|inc|llc|media|medien|design|web\w*|agen\w+|verlag|studio|themes?|user|read|more|"
+    r"posts?|share|follow|login|author|news)\b",
+    re.I,
 )
 NAME_JOINTS = frozenset("and & und et y e en de del da di van von der den la le bin al of the".split())
 NO_NAMES = frozenset(
     "admin administrator author authors autor editor user unknown anonymous guest staff webmaster null none "
-    "undefined by name home share follow".split()
+    "undefined by name home share follow login".split()
 )

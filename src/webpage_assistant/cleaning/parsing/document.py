@@ -171,6 +171,11 @@ class Document:
         return int(self.depth.max()).bit_length()
 
     @cached_property
+    def is_main(self) -> Flags:
+        """The elements that the page marks as the place of its content."""
+        return self.tagged("main") | self.with_role(("main",))
+
+    @cached_property
     def next_sibling(self) -> Indices:
         """By element, or the root where there is none."""
         following = self.after % len(self)

@@ -46,7 +46,7 @@ def read_metadata(document: Document) -> PageMetadata:
     refreshes: dict[bool, str | None] = {}
     for element in document.each(document.tagged("meta") & ~inert):
         get = document.attributes[element].get
-        if name := get("property") or get("name") or get("itemprop"):
+        if name := get("property") or get("name"):
             tags.setdefault(name.lower(), []).append(get("content", ""))
         elif get("http-equiv", "").strip().lower() == "refresh":
             refreshes.setdefault(in_noscript.item(element), get("content"))

@@ -31,7 +31,7 @@ def count_kinds(evidence: Evidence) -> int:
 def plain_page_content(evidence: Evidence, scored: Flags) -> Flags:
     """Everything but side matter and menus. Comments and stray links stay if the scorer chose them."""
     blocks, document = evidence.blocks, evidence.blocks.document
-    is_main = document.tagged("main", "article") | document.with_role(("main",))
+    is_main = document.is_main | document.tagged("article")
     possible = ~_side_matter(evidence, is_main) & ~evidence.furniture
     is_link = (blocks.link_size > 0.8 * blocks.size) & (blocks.form == BlockForm.PROSE)
     comments = document.within(document.named(COMMENTS_NAME.search, blocks.last > blocks.first))

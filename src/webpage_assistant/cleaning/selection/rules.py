@@ -8,15 +8,21 @@ from webpage_assistant.cleaning.parsing.markup_names import (
     CURRENCY_WORD,
     INFOBOX_NAME,
     LIST_TAGS,
+    SIDE_BOX_NAME,
 )
+from webpage_assistant.cleaning.parsing.structured_data import listed, text_of
 from webpage_assistant.cleaning.scoring.evidence import Evidence
 from webpage_assistant.cleaning.scoring.hashed_words import Glyph
 from webpage_assistant.cleaning.selection.plain import count_kinds, plain_page_content
 from webpage_assistant.cleaning.selection.posts import post_details
+from webpage_assistant.text.characters import letters_of
 
 # A site's template has hundreds of kinds of element. The fewer there are, the less the scorer's doubt counts.
-_PLAIN_PAGE_KINDS = (16, 40)
-_PLAIN_PAGE_LEAST_CHANCES = (0, 0.35)
+_PLAIN_PAGE_KINDS = (16, 32)
+_PLAIN_PAGE_LEAST_CHANCES = (0, 0.45)
+# F1 is best when the least chance is half of it. What a stricter choice loses is still side text.
+_STRICTNESS = 1.15
+_SURE_CHANCE = 0.85
 _MAX_CARD_BLOCKS = 24
 _MAX_CARD_LENGTH = 900
 _MAX_LABEL_LENGTH = 60
@@ -25,18 +31,19 @@ _MIN_COPY_LENGTH = 120  # Shorter texts repeat for good reason, as the features 
 
 def select_blocks(evidence: Evidence, chances: Numbers) -> Flags:
     kept = best_expected_set(chances, evidence.length) & ~evidence.furniture
+    kept &= ~_beside_the_text(evidence, kept) | (chances > _SURE_CHANCE)
     kinds = count_kinds(evidence)
     is_plain = kinds <= _PLAIN_PAGE_KINDS[-1]
     if is_plain:
         least_chance = np.interp(kinds, _PLAIN_PAGE_KINDS, _PLAIN_PAGE_LEAST_CHANCES)
         kept = plain_page_content(evidence, kept) & (kept | (chances >= least_chance))
     for rule in (
+        _ingredients,
         _whole_lists,
         _prices_with_names,
         post_details,
         _infoboxes,
         _enclosed_data,
-        _holes,
         _headings_above,
         _page_heading,
     ):
@@ -45,11 +52,23 @@ def select_blocks(evidence: Evidence, chances: Numbers) -> Flags:
 
 
 def best_expected_set(chances: Numbers, lengths: Numbers) -> Flags:
-    """The likeliest blocks, as many as give the best expected F1. Never none."""
+    """The likeliest blocks, a few less than would give the best expected F1. Never none."""
     order = np.argsort(-chances)
     expected = np.cumsum((chances * lengths)[order])
     scores = expected / (np.cumsum(lengths[order]) + expected[-1])
-    return chances >= chances.item(order[scores.argmax()])
+    return chances >= min(_STRICTNESS * scores.max(), chances.item(order[0]))
+
+
+def _beside_the_text(evidence: Evidence, kept: Flags) -> Flags:
+    """What is named as side matter, or lies outside a `main` that holds the title and most of the text."""
+    blocks, document = evidence.blocks, evidence.blocks.document
+    held = blocks.element_sum(kept * evidence.length)
+    is_major, has_title = held > held[0] / 2, document.holding(document.tagged("h1"))
+    minor = (held > 0) & ~is_major & ~has_title & (blocks.last - blocks.first > 1)
+    beside = document.within(document.named(SIDE_BOX_NAME.search, minor))
+    if (main := document.is_main & is_major & has_title).any():
+        beside |= ~document.within(main)
+    return beside[blocks.holder]
 
 
 def _second_copies(evidence: Evidence, kept: Flags) -> Flags:
@@ -69,11 +88,19 @@ def _second_copies(evidence: Evidence, kept: Flags) -> Flags:
     return copies
 
 
+def _ingredients(evidence: Evidence, kept: Flags) -> Flags:
+    """Those that a recipe's data names. Shop links make them look like adverts."""
+    blocks = evidence.blocks
+    named = (item for entity in evidence.metadata.entities for item in listed(entity.get("recipeIngredient")))
+    wanted = {letters_of(text_of(item)) for item in named} - {""}
+    return np.array([letters_of(text) in wanted for text in blocks.openings], bool) if wanted else kept
+
+
 def _whole_lists(evidence: Evidence, kept: Flags) -> Flags:
     blocks, document = evidence.blocks, evidence.blocks.document
     items = document.subtree_sum(document.tagged("li", "dt", "dd"))
     is_simple = document.tagged(*LIST_TAGS) & (blocks.last - blocks.first <= 2 * items)
-    is_kept = blocks.element_sum(kept * evidence.length) > blocks.element_sum(evidence.length) / 2
+    is_kept = blocks.element_sum(kept * evidence.length) > blocks.element_sum(evidence.length) / 3
     return document.within(is_simple & is_kept)[blocks.holder]
 
 
@@ -83,6 +110,7 @@ def _prices_with_names(evidence: Evidence, kept: Flags) -> Flags:
     is_price: Flags = (
         (glyphs[:, Glyph.DIGIT] > 0) & (evidence.length < _MAX_LABEL_LENGTH) & ~evidence.furniture
     )
+    is_price &= (blocks.element_sum(kept) > 0)[evidence.card]  # Not those of other products.
     for block in document.each(is_price & (glyphs[:, Glyph.CURRENCY] == 0)):
         is_price[block] = bool(CURRENCY_WORD.search(blocks.openings[block]))
     if not is_price.any():
@@ -120,7 +148,7 @@ def _infoboxes(evidence: Evidence, kept: Flags) -> Flags:
         return np.zeros(len(blocks), bool)
     mass = kept * evidence.length
     held = blocks.element_sum(mass)
-    body = np.flatnonzero(held > held[0] / 2)[-1]
+    body = document.elements[(held > held[0] / 2) & (blocks.last - blocks.first > 1)].max(initial=0)
     opens_body = document.within(document.elements == body) & (
         np.append(0, mass.cumsum())[blocks.first] < held[0] / 4
     )
@@ -133,15 +161,6 @@ def _enclosed_data(evidence: Evidence, kept: Flags) -> Flags:
     follows = np.append(False, kept[:-1]) & (blocks.first[evidence.surroundings[0]] < np.arange(len(blocks)))
     data: Flags = follows & (blocks.form >= BlockForm.TABLE) & (blocks.link_size < blocks.size / 2)
     return data
-
-
-def _holes(evidence: Evidence, kept: Flags) -> Flags:
-    """Text left out of a group that is otherwise kept, such as one value among a product's details."""
-    blocks, group = evidence.blocks, evidence.surroundings[0]
-    is_between = np.append(False, kept[:-1]) & np.append(kept[1:], False)
-    is_mostly_kept = (2 * blocks.element_sum(kept) >= blocks.last - blocks.first)[group]
-    holes: Flags = is_between & is_mostly_kept & (blocks.link_size < blocks.size) & ~evidence.is_repeat
-    return holes
 
 
 def _headings_above(evidence: Evidence, kept: Flags) -> Flags:

@@ -23,14 +23,14 @@ def control_pieces(evidence: Evidence, near: Numbers) -> list[tuple[int, SideTex
     lists = document.tagged("select")
     shown = blocks.controls & ~lists & (document.text_sizes > 0)
     shown &= ~document.within(shown)[document.parent] & ~document.within(document.tagged("nav"))
+    count = blocks.last - blocks.first
+    shown &= ~document.within((count > 0) & (blocks.element_sum(evidence.consent) == count))
     controls = np.flatnonzero(shown)[:_MAX_CONTROLS]
     places = np.minimum(blocks.first[controls], len(blocks) - 1).tolist()
     is_hidden, is_option = blocks.hidden[document.owner], document.tagged("option")
     pieces = []
     for place, run in groupby(zip(places, controls.tolist(), strict=True), lambda entry: entry[0]):
         members = [control for _, control in run]
-        if evidence.consent[place] or evidence.consent[place - 1]:
-            continue
         texts = []
         for control in members:
             start = document.opens.item(control)

@@ -20,7 +20,7 @@ from webpage_assistant.results import SideText
 MAX_SIDE_BLOCKS = 20_000
 MAX_SIDE_CHARACTERS = 1_000_000
 _GROUP_LENGTH = 200
-_MAX_PIECE_CHARACTERS = 800
+_MAX_PIECE_BYTES = 800
 _MAX_SECTION_CHARACTERS = 80
 _MIN_POST_LENGTH = 20
 _EMBEDDED_POST_WORTH = {labels.COMMENTS: 0.6, labels.REVIEWS: 0.1}
@@ -49,6 +49,9 @@ def _visible_pieces(
     post, heading = _posts(evidence, kept), _headings(evidence, title)
     group = np.where(post > 0, post, _groups(evidence))
     left_out = _within_limits(evidence, worth, ~kept & ~evidence.consent)
+    # A heading is shown as the section of what follows it.
+    is_section = np.zeros(len(blocks) + 1, bool)
+    is_section[heading[left_out]] = True
     said = {blocks.openings[block] for block in blocks.document.each(kept)}
     names: dict[int, str] = {-1: ""}
     placed = control_pieces(evidence, near)
@@ -58,7 +61,8 @@ def _visible_pieces(
     for _, run in groupby(left_out, runs.__getitem__):
         members = list(run)
         first = members[0]
-        if said.issuperset(map(blocks.openings.__getitem__, members)):
+        is_said = said.issuperset(map(blocks.openings.__getitem__, members))
+        if is_said or (len(members) == 1 and is_section[first]):
             continue
         if posts[first]:
             section = labels.REVIEWS if "review" in blocks.document.name(posts[first]) else labels.COMMENTS
@@ -137,18 +141,14 @@ def _texts(writer: MarkdownWriter, members: list[int]) -> Iterator[str]:
 
 
 def _short_lines(text: str) -> Iterator[str]:
-    """A line of Markdown in parts that a budget can hold. No cut falls in code, where nothing is escaped."""
-    start = 0
+    """A line of Markdown in parts that a budget can hold."""
+    start, step = 0, _MAX_PIECE_BYTES * len(text) // max(len(text.encode()), 1)
     while start < len(text):
-        end = start + _MAX_PIECE_CHARACTERS
-        if end >= len(text) or "`" in text:
-            end = len(text)
-        else:
-            stops = (text.rfind(stop, end - _MAX_PIECE_CHARACTERS // 2, end) for stop in (". ", "。", " "))
-            end = next(
-                (stop + 1 for stop in stops if stop > 0),
-                start + (len(text[start:end].rstrip("\\")) or end - start),
-            )
+        end = start + step
+        if end < len(text):
+            stops = (text.rfind(stop, end - step // 2, end) + 1 for stop in (". ", "。", " "))
+            # A backslash stays with what it escapes.
+            end = next(filter(None, stops), start + (len(text[start:end].rstrip("\\")) or step - step % 2))
         yield escape_line_start(text[start:end].strip())
         start = end
 
@@ -159,10 +159,10 @@ def _short_runs(text: str) -> Iterator[str]:
     is_code = text.startswith("```")
     rule = next((at for at, line in enumerate(lines[:4]) if line.startswith("| ---")), -1)
     head, foot = (lines[:1], lines[-1:]) if is_code else (lines[: rule + 1], [])
-    if sum(map(len, head + foot)) > _MAX_PIECE_CHARACTERS or len(lines) == len(head):
+    if sum(map(len, head + foot)) > _MAX_PIECE_BYTES or len(lines) == len(head):
         yield text
         return
     rows = lines[len(head) : len(lines) - len(foot)]
-    ends = np.cumsum([len(row) + 1 for row in rows]) // _MAX_PIECE_CHARACTERS
+    ends = np.cumsum([len(row.encode()) + 1 for row in rows]) // _MAX_PIECE_BYTES
     for _, run in groupby(zip(ends.tolist(), rows, strict=True), lambda entry: entry[0]):
         yield "\n".join([*head, *(row for _, row in run), *foot])

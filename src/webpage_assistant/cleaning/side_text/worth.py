@@ -20,8 +20,7 @@ def closeness(evidence: Evidence, kept: Flags, title: int) -> Numbers:
     after = np.minimum.accumulate(np.where(kept, at, 2 * len(at))[::-1])[::-1]
     from_text = np.minimum(at - before, after - at)
     blocks, document = evidence.blocks, evidence.blocks.document
-    main = document.tagged("main") | document.with_role(("main",))
-    in_main = document.within(main)[blocks.holder]
+    in_main = document.within(document.is_main)[blocks.holder]
     is_beside = document.within(document.tagged("aside"))[blocks.holder] | (~in_main & in_main[title])
     near: Numbers = np.where(is_beside, 0.4, 1) * np.maximum(
         1 / (1 + (from_title / _TITLE_REACH) ** 2), 0.5 / (1 + from_text / _TEXT_REACH)
@@ -35,11 +34,17 @@ def block_worth(evidence: Evidence, chances: Numbers, near: Numbers) -> Numbers:
     has_figure = is_short & (glyphs[:, Glyph.DIGIT] > 0)
     is_price = has_figure & (glyphs[:, Glyph.CURRENCY] > 0)
     is_labelled = is_short & (glyphs[:, Glyph.COLON] > 0)
-    factual = np.maximum.reduce([0.25 * is_short, 0.45 * is_labelled, 0.7 * has_figure, 0.9 * is_price])
-    worth: Numbers = 0.6 * np.sqrt(chances) + factual * near
+    factual = np.maximum.reduce(
+        [np.full(len(blocks), 0.2), 0.45 * is_labelled, 0.7 * has_figure, 0.9 * is_price]
+    )
+    worth: Numbers = 0.8 * chances + factual * near
     is_link = blocks.link_size > 0.8 * blocks.size
     # A card that leads elsewhere has the price or the date of another page.
     card = evidence.card
     is_teaser = (card > 0) & (blocks.element_sum(is_link)[card] > 0) & (near < 0.6)
-    worth *= np.where(is_link, 0.6, 1) * np.where(is_teaser, 0.6, 1) * np.where(evidence.furniture, 0.2, 1)
+    worth *= (
+        np.where(is_link & ~has_figure, 0.4, 1)
+        * np.where(is_teaser, 0.6, 1)
+        * np.where(evidence.furniture, 0.2, 1)
+    )
     return np.minimum(worth, 1)

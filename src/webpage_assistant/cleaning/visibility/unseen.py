@@ -9,6 +9,7 @@ from webpage_assistant.cleaning.parsing.markup_names import (
     DECORATION_CLASSES,
     DESKTOP_HIDING_CLASSES,
     DESKTOP_SHOWING_CLASS,
+    HEADING_TAGS,
     HIDING_CLASSES,
     OPENABLE_NAME,
     SCREEN_READER_CLASSES,
@@ -35,12 +36,15 @@ def find_hidden(document: Document, styling: Styling) -> Flags:
     closed = _undisplayed(document, styling) & hideable
     closed[_openable(document, closed & (document.text_sizes > 0))] = False
     closed |= _decorations(document) & hideable
-    waiting = _waiting_bodies(document, styling, unshown, closed)
+    switched_on = {effect: styling.switched_on(effect) for effect in ("invisible", "sizeless")}
+    waiting = _waiting_bodies(
+        document, switched_on["invisible"] & ~styling.inline("undisplayed"), unshown, closed
+    )
     hideable &= ~waiting
     hidden = unshown | document.within(closed & ~waiting)
     # Unlike the others, a descendant can switch these two off again.
-    for effect in ("invisible", "sizeless"):
-        on = styling.switched_on(effect) & hideable
+    for effect, on in switched_on.items():
+        on &= hideable
         if (on & ~hidden & (document.text_sizes > 0)).any():
             on[_openable(document, on)] = False
             off = styling.switched_off(effect) | (document.tagged("font") & (effect == "sizeless"))
@@ -48,9 +52,9 @@ def find_hidden(document: Document, styling: Styling) -> Flags:
     return hidden
 
 
-def _waiting_bodies(document: Document, styling: Styling, unshown: Flags, closed: Flags) -> Flags:
+def _waiting_bodies(document: Document, invisible: Flags, unshown: Flags, closed: Flags) -> Flags:
     """An invisible body keeps its room. No page would leave so large a hole, so a script will show it."""
-    waiting = styling.inline("invisible") & ~styling.inline("undisplayed") & ~unshown
+    waiting = invisible & ~unshown
     waiting &= document.after - document.elements > _MIN_BODY_ELEMENTS
     if not waiting.any():
         return waiting
@@ -130,6 +134,11 @@ def _openable(document: Document, closed: Flags) -> list[int]:
     controls = document.values_of("aria-controls")
     controlled = {name for _, names in controls for name in names[:400].split()}
     toggles = document.flags([element for element, _ in document.values_of("aria-expanded")])
+    buttons, headings = (
+        document.tagged("button") | document.with_role(("button",)),
+        document.tagged(*HEADING_TAGS),
+    )
+    toggles |= buttons & (document.holding(headings) | document.within(headings))
     toggles = document.holding(toggles) & (document.text_sizes <= _MAX_TOGGLE_CHARACTERS)
     follows_toggle = document.flags(document.next_sibling[toggles & ~document.tagged("header", "nav")])
     marko_parts = {f"af{name[4:]}" for _, name in document.ids if name[:4] == "afph"}

@@ -23,7 +23,7 @@ _LINE_START_MARKUP = re.compile(
 # TeX between its usual delimiters. No search passes the next opening one, which keeps the time linear.
 _FORMULA = re.compile(
     r"(\$\$[^$`\0]++\$\$|\$(?=[^$`\0]*?[\\^_])(?!\s)[^$`\0]++(?<![\s\\])\$(?!\d)"
-    r"|\\\((?:[^\\`\0]|\\[^()`\0])++\\\)|\\\[(?:[^\\`\0]|\\[^\[\]`\0])++\\\](?![(:]))"
+    r"|(?<!\\)\\(?:\((?:[^\\`\0]|\\[^()`\0])++\\\)|\[(?:[^\\`\0]|\\[^\[\]`\0])++\\\](?![(:])))"
 )
 # A backslash would change a formula. A space does not, and breaks up a tag, a link or an image as well.
 _MARKUP_IN_FORMULA = re.compile(r"(?<=<)(?=\S)|(?<=\])(?=[(:])|(?<=!)(?=\[)")

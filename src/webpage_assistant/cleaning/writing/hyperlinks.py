@@ -35,6 +35,8 @@ class LinkTargets:
     def __init__(self, url: str, base_href: str) -> None:
         self.page = resolve_href("", url).partition("#")[0]
         self._base = (base_href and resolve_href(self.page, base_href)) or self.page
+        # Resolving takes a step for each folder, and so many make any address too long to show.
+        self._is_deep = self._base.count("/") > _MAX_SHOWN_ADDRESS // 2
         self._origin = "/".join(self._base.split("/")[:3])
 
     def absolute(self, href: str) -> str:
@@ -45,6 +47,8 @@ class LinkTargets:
         if len(href) > _MAX_HREF or (href.startswith("#") and self._base == self.page):
             return ""
         plain = self._origin and _PLAIN_HREF.fullmatch(href)
+        if self._is_deep and not plain and not _ABSOLUTE_HREF.match(href):
+            return ""
         address = (href if plain[1] else self._origin + href) if plain else resolve_href(self._base, href)
         if len(address) > _MAX_SHOWN_ADDRESS or address.partition("#")[0] == self.page:
             return ""

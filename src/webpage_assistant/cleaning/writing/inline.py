@@ -64,9 +64,10 @@ class InlineWriter:
         # A range in which this count does not rise has no markup and needs no spaces added.
         self._changes = np.cumsum((self._states | self._gaps) > 0)
 
-    def without_links(self) -> "InlineWriter":
+    def bare(self) -> "InlineWriter":
+        """One that writes links and code as mere text, which can be cut anywhere."""
         bare = copy(self)
-        bare._states = self._states % (1 << _MARK_BITS)
+        bare._states = self._states & (_STRUCK_MARK | _RAISED_MARK | _LOWERED_MARK)
         bare._changes = np.cumsum((bare._states | self._gaps) > 0)
         return bare
 

@@ -30,7 +30,7 @@ class MarkdownWriter:
         document = self._document = blocks.document
         self._blocks = blocks
         self._inline = InlineWriter(blocks, targets)
-        self._bare = self._inline.without_links()
+        self._bare = self._inline.bare()
         items = document.tagged("li")
         self._labels = label_items(document, blocks.unseen)
         # A list that is put straight into a list belongs to the item before it.
