@@ -72,6 +72,19 @@ async def test_text_that_comes_four_seconds_later_is_waited_for(site, render, ti
     assert (page.markdown, page.gaps) == (APP_FACT, frozenset())
 
 
+@pytest.mark.parametrize(
+    "shell",
+    [
+        "<h1>Timetable</h1><div id=root>Loading...</div>",
+        '<div id=root></div><script type=application/ld+json>{"@type": "Product", "sku": "5"}</script>',
+    ],
+)
+async def test_a_placeholder_is_never_the_page(site, read, render, shell):
+    link = site.serve("/", f"{shell}<script>setTimeout(() => root.innerText = '{APP_FACT}', 900)</script>")
+    assert "JavaScript" in (await read(link)).detail
+    assert APP_FACT in (await render(link)).markdown
+
+
 async def test_a_page_whose_request_never_ends_is_taken_in_time_and_says_so(site, render):
     site.serve("/never", delay=3600)
     page = await render(serve_app(site, before="fetch('/never');"), page_timeout_seconds=8)

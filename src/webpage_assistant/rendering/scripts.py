@@ -19,6 +19,7 @@ TEXT_LENGTH_SCRIPT = """
 
 # A copy of the page with shadow trees flattened, and with what the browser knows to be invisible
 # written as inline styles. The cleaner then applies its usual rules, tabs and accordions included.
+# Scripts stay as empty elements, by which it knows that a "Loading..." may yet give way to text.
 SNAPSHOT_SCRIPT = """
 (maxLength) => {
   const inert = document.implementation.createHTMLDocument("");
@@ -38,7 +39,8 @@ SNAPSHOT_SCRIPT = """
   const copyOf = (node, textShows) => {
     if (node.nodeType === Node.TEXT_NODE) return inert.createTextNode(textShows ? node.data : " ");
     if (node.nodeType !== Node.ELEMENT_NODE) return "";
-    if (node.matches("style, noscript, script:not([type*=json])")) return "";
+    if (node.matches("style, noscript")) return "";
+    if (node.matches("script:not([type*=json])")) return inert.createElement("script");
     const copy = inert.importNode(node, false);
     if (!document.head?.contains(node)) {
       const style = hidingStyle(node);
