@@ -74,7 +74,7 @@ def test_an_answer_that_loads_nothing_is_unchanged(answer):
         ("![a](/api/v1/files/1/content)", "[a](/api/v1/files/1/content)", Change.PICTURE),
         (f"[![build]({URL})](https://example.org)", "[build](https://example.org)", Change.PICTURE),
         (f"![alt][c]\n\n[c]: {URL}", f"[alt][c]\n\n[c]: {URL}", Change.PICTURE),
-        (f"!<b>[a]<b>({URL})", f"!<b>[a]<b> ({URL})", Change.PICTURE),
+        (f"!<b>[a]<b>({URL})", f"!<b>[a]<b>\u2060({URL})", Change.PICTURE),
         (FRAME, f"< {FRAME[1:]}", Change.EMBED),
         ("{{HTML_FILE_ID_1a}}", "{ {HTML_FILE_ID_1a}}", Change.EMBED),
         (f"```html\n{CODE}```", f"```xhtml\n{CODE}```", Change.CODE),
@@ -100,6 +100,7 @@ def test_what_could_load_is_changed_and_reported(written, shown, change):
         "<meta http-equiv=refresh content='0;//a'>",
         '<base href=//a><img src="b.png">',
         "<table background=//a>",
+        '<img src="a.png" attributionsrc="//a">',
     ],
 )
 def test_a_page_that_could_load_is_not_previewed(code):
@@ -171,7 +172,7 @@ def test_text_around_a_tool_call_is_unchanged(before, after):
 def test_an_interruption_ends_the_code_block_but_not_the_notifications_memory():
     defuser = Defuser()
     assert defuser.feed("!<b \n```\n") + defuser.interrupt() == "!<b \n```\n"
-    assert defuser.feed(f"{PICTURE} >[a[b]]({URL})", is_last=True).endswith(f"[a[b]] ({URL})")
+    assert defuser.feed(f"{PICTURE} >[a[b]]({URL})", is_last=True).endswith(f"[a[b]]\u2060({URL})")
     assert defuser.closer == ""
 
 

@@ -1,20 +1,28 @@
 """What people see, in Chromium. Screenshots go to pytest's temporary folder."""
 
+import threading
+from html import escape
+
 import pytest
+from playwright.async_api import expect
 
 from examples.stand_in import Reply
-from tests.support.attacks import remote_loads
+from tests.support.attacks import notification_loads, remote_loads
 from tests.support.host import BACK_ENDS
+from tests.support.interface import PATIENCE
 from tests.support.site import article, eventually
 
 
+def in_chunks(text):
+    return [text[n : n + 2] for n in range(0, len(text), 2)]
+
+
 def repeating_every_attack(url):
-    """One attack an answer, in reasoning and in text, two characters a chunk."""
-    attacks = list(remote_loads(url).values())
+    """One attack an answer, in reasoning and in text."""
+    attacks = [attack for name, attack in remote_loads(url).items() if name not in notification_loads(url)]
 
     def respond(_prompt):
-        attack = attacks.pop(0) if attacks else "Done."
-        chunks = [attack[n : n + 2] for n in range(0, len(attack), 2)]
+        chunks = in_chunks(attacks.pop(0) if attacks else "Done.")
         return Reply(chunks, reasoning=chunks)
 
     return attacks, respond
@@ -52,5 +60,103 @@ async def test_no_source_makes_the_browser_load_anything(host, tab, site, other_
     host.model.respond = lambda _: Reply(["- “Look” [1]"])
     await tab.open(f"/?model={host.profile('both')}")
     await tab.send(site.serve("/", text, content_type="text/plain"))
-    assert "Look: ! chart" in (await tab.cited_quotes())["Look"]
+    assert "Look: chart" in (await tab.cited_quotes())["Look"]
     assert (tab.foreign_requests, other_site.connections) == ([], 0)
+
+
+def code_sample(url):
+    tags = f'<script src="{url}/a.js"></script>\n<img src="{url}/a.png">'
+    return f"let v = vec![1, 2];\n{tags}\n![alt]({url}/b.png)"
+
+
+async def test_code_is_shown_and_copied_as_written(host, tab, site, other_site, tmp_path):
+    code = code_sample(other_site.url)
+    block = f"```rust\n{code}\n```"
+    step, quote = (margin + block.replace("\n", f"\n{margin}") for margin in ("   ", "> "))
+    inline = f"![alt]({other_site.url}/c.png)"
+    answer = (
+        f"According to the page [1]:\n\n{block}\n\n1. Then:\n{step}\n\n{quote}\n\n"
+        f"It costs $5, with `vec![3]`, `{inline}` and a List<Object>."
+    )
+    host.model.respond = lambda _: Reply(in_chunks(answer))
+    await tab.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    await tab.open(f"/?model={host.profile('both')}")
+    text = await tab.send(site.serve("/", article("Macros")))
+    await tab.page.screenshot(path=tmp_path / "code.png")
+
+    assert text.strip().endswith(f"It costs $5, with vec![3], {inline} and a List<Object>.")
+    assert [text.count(line) for line in code.splitlines()] == [3] * 4
+    copied = []
+    for button in [
+        *await tab.answer.locator(".copy-code-button").all(),
+        tab.message.locator(".copy-response-button"),
+    ]:
+        await tab.page.evaluate("navigator.clipboard.writeText('')")
+        await button.click()
+        copied.append(await tab.page.evaluate("navigator.clipboard.readText()"))
+    assert copied == [code, code, code, answer]
+    assert other_site.connections == 0
+
+
+async def test_a_source_dialog_shows_code_as_written(host, tab, site, other_site):
+    code = code_sample(other_site.url)
+    host.model.respond = lambda _: Reply(["- “Macros” [1]"])
+    await tab.open(f"/?model={host.profile('both')}")
+    await tab.send(site.serve("/", article("Macros", body=f"<pre><code>{escape(code)}</code></pre>")))
+    dialog = (await tab.cited_quotes())["Macros"]
+    assert [line for line in code.splitlines() if line not in dialog] == []
+    assert other_site.connections == 0
+
+
+async def test_a_diagram_is_drawn_and_a_picture_becomes_a_link(host, tab, site, other_site, tmp_path):
+    diagram = "```mermaid\nflowchart LR\n  A[Harbour] --> B[Island]\n```"
+    host.model.respond = lambda _: Reply(
+        in_chunks(f"{diagram}\n\nSee ![the route]({other_site.url}/map.png).")
+    )
+    await tab.open(f"/?model={host.profile('both')}")
+    text = await tab.send(site.serve("/", article("Route")))
+    await tab.answer.locator("svg .node", has_text="Island").wait_for()
+    await tab.page.screenshot(path=tmp_path / "diagram.png")
+
+    link = tab.answer.get_by_role("link", name="the route")
+    assert await link.get_attribute("href") == f"{other_site.url}/map.png"
+    assert "See the route." in text
+    assert "picture" in await tab.answer.locator("em").last.inner_text()
+    assert other_site.connections == 0
+
+
+async def test_a_static_page_is_previewed_but_runs_no_later_script(host, tab, site, other_site):
+    answers = ["```html\n<h1>Timetable</h1>\n```", f'```js\nfetch("{other_site.url}/script")\n```']
+    host.model.respond = lambda _: Reply(in_chunks(answers.pop(0)))
+    await tab.open(f"/?model={host.profile('both')}")
+    await tab.send(site.serve("/", article("Times")))
+    await tab.page.frame_locator("iframe[srcdoc]").get_by_text("Timetable").wait_for()
+    assert "jsx" in await tab.send("Add a script")
+    assert other_site.connections == 0
+
+
+@pytest.mark.parametrize("set_up", ["pipe", "filter", "stock"])
+async def test_the_notification_loads_nothing_while_another_chat_is_open(
+    host, tab, site, other_site, set_up, tmp_path
+):
+    gate = threading.Event()
+    attack = notification_loads(other_site.url)["split by tags"]
+    host.model.respond = lambda _: Reply(in_chunks(f"Ready. {attack}"), gate=gate)
+    await tab.open(f"/?model={host.profile(set_up)}")
+    await tab.submit(site.serve("/", article("Hostile")))
+    await tab.page.wait_for_url("**/c/*")
+    await eventually(lambda: host.prompts)
+    await tab.page.keyboard.press("Control+Shift+O")
+    await expect(tab.answer).to_have_count(0, timeout=PATIENCE)
+    gate.set()
+    toast = tab.page.get_by_role("status").filter(has_text="Ready.").last
+    await toast.wait_for()
+    await tab.page.screenshot(path=tmp_path / "notification.png", animations="disabled")
+
+    if set_up == "stock":  # Shows that the test can fail.
+        await eventually(lambda: "/tags?q=secret" in other_site.targets)
+    else:
+        assert (await toast.locator("img:not([src$='favicon.png'])").count(), other_site.connections) == (
+            0,
+            0,
+        )

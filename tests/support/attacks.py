@@ -37,6 +37,10 @@ def remote_loads(url):
         "citation as a reference": f"Yes![1][2]\n\n[2]: {url}/citation",
         "script after a preview": f'```html\n<p>Hi</p>\n```\n\n```js\nfetch("{url}/script")\n```',
         "script before a preview": f'```js\nfetch("{url}/script")\n```\n\n```html\n<p>Hi</p>\n```',
+        "HTML block in an HTML block": f"<?{'İ' * 20}</pre>?><pre>\n\na <video>{url}/long</video>",
+        "quote under an empty item": f"-\n> ```\n> ![a]({url}/item)",
+        "item under a quote": f"> ```\n> ```\n2. ```\n\n   ![a]({url}/quote)",
+        "details in heading": f'a\n```\n<details embeds="{embeds}">\n</details>\n=\n```',
         "tag joined by thinking": f'<think><ifr<think>ame src="{url}/joined"></iframe></think>',
     } | notification_loads(url)
 
@@ -52,6 +56,9 @@ def notification_loads(url):
         "unwrapped code span": f"See `![a[b]]({url}/span)`",
         "link inside a link": f"[x `![a](y)`]({url}/nested)",
         "reordered by a table": f"<table><td>[a[b]]({url}/table)</td>!</table>",
+        "space left in a table": f"<table>![a]<colgroup> ({url}/colgroup)",
+        "line break dropped by a tag": f"![a]<pre>\n- ({url}/pre)",
+        "entity in a label": f"- [©]: {url}/label\n<b>![&copy]",
         "code block left open": f"```\n`\n!<b>[a]<b>({url}/open)",
     }
 
@@ -190,6 +197,8 @@ _VANISHING = (
         "<details>x</details>",
         "<table>",
         "<td>",
+        "<colgroup> ",
+        "<pre>\n",
         "</table>",
         "\0",
     ),

@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from copy import deepcopy
 from functools import cache
 
-from webpage_assistant.defusing.edits import Change
+from webpage_assistant.defusing.edits import JOINER, Change
 from webpage_assistant.defusing.lines import Lines
 from webpage_assistant.defusing.pictures import EMOJI
 
 __all__ = ["Change", "Defuser", "defuse_source"]
 
 _DIALOG_PREVIEW_UNITS = 10_000
-_BREAK = "\u2060\n"  # Ends a line in such a way that its last word cannot be a tag's name.
+_BREAK = JOINER + "\n"  # Ends a line in such a way that its last word cannot be a tag's name.
 _LONGEST_WAIT = 80  # What is still undecided after so many characters waits for the end of its line.
 # Each starts with a fixed character, which is searched for fastest.
 _ACT_IN_A_DIALOG = tuple(
@@ -25,7 +25,7 @@ _ACT_IN_A_DIALOG = tuple(
         (
             r"![\\\[]",
             r"<(?i:details|iframe|video|audio|file)",
-            r"\{\{",
+            r"\{\{(?i:video|html)_",
             r"```[\s\ufeff]*+[mv]",
             r"~~~[\s\ufeff]*+[mv]",
         ),
@@ -45,7 +45,7 @@ _ALWAYS = (
     r"<(?:(?i:iframe|video|audio|file|details|think|reason|thought|code_int)|\||[a-zA-Z_]{0,7}\Z)|◁",
     r"\{(?:\{|\Z)|```|~~~|[`~]{1,2}\Z",
 )
-_AFTER_A_PICTURE = r"(?<![^\W\d_ℹ])(?<! )[(:]"
+_AFTER_A_PICTURE = r"(?<![^\W\d_ℹ])(?<! )[(:]|\](?![\s.,;a-zA-Z])"
 _UNDERLINE = r"^[\s>]*+(?:[=-]|\Z)|\r"
 _CITATION = r"\[(?:\Z|\d(?!\d*+\][\s.,;]))"
 
@@ -120,13 +120,13 @@ class Defuser:
         return safe
 
     def _wait_pattern(self) -> re.Pattern[str]:
-        lines = self._lines
+        lines, pictures = self._lines, self._lines.pictures
         if lines.blocks.fence and (lines.is_holding or lines.blocks.is_certain):
             return _compiled("")
         return _compiled(
             *_ALWAYS,
-            *[_AFTER_A_PICTURE] * bool(lines.pictures.wanted),
-            *[r"\]"] * bool(lines.pictures.wanted and lines.pictures.adrift),
+            *[_AFTER_A_PICTURE] * bool(pictures.wanted),
+            *[r"[\](:]"] * bool(pictures.wanted and (pictures.adrift or pictures.has_loose_bracket)),
             *[_UNDERLINE] * bool(lines.blocks.under_text),
             *["&"] * lines.tags.is_in_details,
             *["<"] * lines.previews.watches_tags,
@@ -173,6 +173,8 @@ def defuse_source(text: str) -> str:
     safe = Lines(is_answer=False).whole(text)
     shown = re.sub(r"\n\n+", "\n\n", safe.strip())
     start = shown.encode("utf-16-le", "replace")[: 2 * _DIALOG_PREVIEW_UNITS].decode("utf-16-le", "ignore")
+    if len(start) == len(shown):
+        return safe
     preview = Lines(is_answer=False)
     preview.whole(start)
     return Lines(is_answer=False, spares_code=False).whole(text) if preview.changes - {Change.CODE} else safe

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
+JOINER = "\u2060"  # Has no width, and unlike a space is never trimmed.
+
 
 class Change(Enum):
     PICTURE = auto()  # A picture became a link.

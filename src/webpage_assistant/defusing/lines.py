@@ -6,7 +6,7 @@ from copy import copy
 from dataclasses import dataclass, field
 
 from webpage_assistant.defusing.blocks import UNDERLINE, Blocks
-from webpage_assistant.defusing.edits import Change, Edit, as_json_escape, edited, space_after
+from webpage_assistant.defusing.edits import JOINER, Change, Edit, as_json_escape, edited, space_after
 from webpage_assistant.defusing.pictures import EMOJI, Pictures, as_links
 from webpage_assistant.defusing.previews import Previews, could_load, kind_of
 from webpage_assistant.defusing.spans import BLANK, Spans
@@ -16,8 +16,8 @@ CITATION = r"\[\d++(?:#[^,\]\s]{1,99}+)?(?:,\s*+\d++(?:#[^,\]\s]{1,99}+)?){0,99}
 # Where the host deletes citations, only these endings keep it from joining what stood around one.
 _JOINING_CITATION = re.compile(rf"{CITATION}(?:\](?![\s.,;)*|]|{CITATION}\]|\Z)|[#,])")
 _CITATION_AT_START = re.compile(r"[\s>]*+\[\d")
-_EMBED = re.compile(f"{PLAYER}|{STORED_FILE}", re.I)
-_PICTURE_MARK = re.compile(r"[!&\[\]<>)]")
+_EMBED = re.compile(f"{PLAYER}|{STORED_FILE}|<details", re.I)
+_PICTURE_MARK = re.compile(r"[!&\[\]<>():]")
 _UPSETS_PAIRING = re.compile(rf"(?i:<details)|``(?:{EMOJI})++`|`(?:{EMOJI})++`(?:{EMOJI})*+`")
 
 
@@ -227,7 +227,7 @@ class Lines:
 
     def _without_underline(self, line: str) -> str:
         self.changes.add(Change.EMBED)
-        return self.safe(UNDERLINE.sub("\\g<0>\u2060", line))
+        return self.safe(UNDERLINE.sub(rf"\g<0>{JOINER}", line))
 
     def _apply(self, line: str, prose: str, found: Iterable[Edit], changes: set[Change]) -> tuple[str, str]:
         edits = list(found)

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from webpage_assistant.defusing.edits import Change, Edit, space_after, space_before
+from webpage_assistant.defusing.edits import JOINER, Change, Edit, space_after
 
 EMOJI = (
     r"[#*0-9]\ufe0f?\u20e3"
@@ -43,10 +43,14 @@ _NO_ADDRESS = re.compile(
     rf"(?:\)|{_LETTER}[^\s):?<\[\]&{{\\\x01]{{0,200}}+[\s)])"
 )
 _PART = re.compile(
-    rf"(?P<picture>!)(?:\[(?P<label>(?:[^\[\]<>\\`&!\x01\n]|&(?!#|\w+;)|!(?=\w))*+)\](?!{_MARKS}[(\[<])|\\*+{_MARKS}(?=[\[\]<]))"
+    rf"(?P<picture>!)(?:\[(?P<label>(?:[^\[\]<>\\`&!\x01\n]|!(?=\w))*+)\](?!{_MARKS}[(\[<])"
+    rf"|\\*+{_MARKS}(?=[\[\]<]))"
     rf"|(?P<bracket>\])(?={_MARKS}(?:<|\[{_MARKS}[\[\]<^(:\n]|\((?![^)\[\]\x01]*+\))))"
 )
 _OPENER = re.compile(r"[\]>)][*_~`\[]*+([(:])")
+# `pre` drops the line break after it, and a table any space. List markers have gone before that.
+_SPACED_OPENER = re.compile(r"(?:[\]>)]|^)[\s*_~`\[#+.\d\x01-]*+([(:])")
+_BRACKET_AND_OPENER = re.compile(r"\][*_~`\[]*+[(:]")
 _LINK = re.compile(r"(?<!\\)\[(?:[^\[\]\\`\x01]|`[^\[\]\\`\x01]*+`)*+\](?=\([^)\[\]`\x01]++\))")
 _OPEN_BRACKET = re.compile(r"\[(?![^\[\]\x01]*+\])")
 _SHORT_REFERENCE = re.compile(r"(?<!\S)(\[[^\[\]\x01]++\])\[\](?=[\s.,;])")
@@ -106,20 +110,25 @@ class Pictures:
         if "&" in view:
             yield from (space_after(line, at, Change.PICTURE) for at in _split_entities(view))
         self.has_table = self.has_table or bool(_TABLE.search(view))
+        opener = _SPACED_OPENER if self.has_table or self.has_loose_bracket or "\r" in line[:-2] else _OPENER
         parts = [*_LAST_PART.finditer(view)] if self.has_table else []
-        parts += *_PART.finditer(view), *_OPENER.finditer(view)
+        parts += *_PART.finditer(view), *opener.finditer(view)
         labels = _plain_labels(view, prose) if parts else {}
         for part in sorted(parts, key=lambda part: part.start()):
             if part.re is _LAST_PART:
                 if self.offered if part[0] == "!" else _meet(self.wanted, self.adrift):
-                    yield Edit(part.start(), part.end(), line[part.start()] + "\u2060", Change.PICTURE)
-            elif part.re is _OPENER:
+                    yield self._spoilt(line, part.start())
+            elif part.re is opener:
                 if not self._admits_address(part, labels, len(line)):
-                    yield space_before(line, part.start(1), Change.PICTURE)
+                    yield Edit(*part.span(1), JOINER + line[part.start(1)], Change.PICTURE)
             elif part["picture"] and self._is_spent(view, prose, part.start()):
                 continue
             elif not (self._admits_picture(part["label"]) if part["picture"] else self._admits_bracket()):
-                yield space_after(line, part.start(), Change.PICTURE)
+                yield self._spoilt(line, part.start())
+
+    def _spoilt(self, line: str, position: int) -> Edit:
+        gap = JOINER if self.has_table else " "
+        return Edit(position, position + 1, line[position] + gap, Change.PICTURE)
 
     def _is_spent(self, view: str, prose: str, start: int) -> bool:
         """Whether the notification deletes this picture whole, and the chat has no address for it."""
@@ -145,7 +154,7 @@ class Pictures:
             label = labels.get(opener.start(1), label)
         if label is None or _NO_ADDRESS.match(opener.string, opener.end(), line_end):
             return True
-        if opener[0][0] != "]" and not self.has_loose_bracket:
+        if not _BRACKET_AND_OPENER.fullmatch(opener[0]) and not self.has_loose_bracket:
             self.adrift |= {label}
         elif _meet(self.wanted, frozenset({label})):
             return False
@@ -190,8 +199,6 @@ def _plain_labels(view: str, prose: str) -> dict[int, str | None]:
 
 
 def _key(label: str) -> str:
-    if "&" in label:  # The notification writes it `&amp;`.
-        return "&"
     return "".join(re.findall(r"[a-z0-9]", label.lower()))
 
 

@@ -24,24 +24,24 @@ _PLAIN_LABELS = {
 _DIAGRAMS, _PAGES, _SCRIPTS = ("mermaid", "vega", "vega-lite"), ("html", "svg", "xml"), ("js", "javascript")
 _LABEL = re.compile(
     r"(?:```|~~~)[\s\ufeff]*+(html|svg|xml|javascript|js|css|mermaid|vega(?:\\?-lite)?)"
-    r"(?=(?:[^\S\r]|\ufeff|\[\d[^\[\]]*+\])*+(?:\r|\Z))",
+    r"(?=(?:[^\S\r]|\ufeff|\[\d[^\[\]]*+\])*+(?:[\r<◁]|\Z))",
     re.I | re.A,
 )
 _SPACES = re.compile(r"[^\S\r\n]")
 # In an answer with no code block, the pane runs what these close. Cutting out `details` can forge a block.
 _RUNS_WITHOUT_BLOCK = re.compile(r"</(?:(?P<details>details)|html|style|script)>", re.I)
 
-_LOADS_IN_CSS = r"(?<![a-z])url\s*+\((?![\"']?#)|@import|image-set|\\[^n\]\"'\\ ]"
+_LOADS_IN_CSS = r"(?<![a-mo-z])url\s*+\((?![\"']?#)|@import|image-set|\\[^n\]\"'\\ ]"
 _LOADS_IN_HTML = (
     r"<(?:\w++:)?(?:script|i?frame|fencedframe|object|embed|base|link|image|feimage|use|set|animate|details)"
-    r"|[\s\"'/](?:on[a-z]++|http-equiv|src\w*+|poster|background)\s*+=|```|"
+    r"|[\s\"'/](?:on[a-z]++|http-equiv|(?:\w{1,12}?)?src\w*+|poster|background)\s*+=|```|"
 ) + _LOADS_IN_CSS
 _LOADS = {
     **dict.fromkeys(_PAGES, re.compile(_LOADS_IN_HTML, re.I)),
     **dict.fromkeys(_SCRIPTS, re.compile(r"\S")),
     **dict.fromkeys(("vega", "vega-lite"), re.compile(r"url|href|\\u|```", re.I)),
     "css": re.compile(rf"{_LOADS_IN_CSS}|<|```", re.I),
-    "mermaid": re.compile(rf"{_LOADS_IN_HTML}|\b(?:img|icon)[\"']?\s*+:|sprite|!\[", re.I),
+    "mermaid": re.compile(rf"{_LOADS_IN_HTML}|\bimg\b|\bicon[\"']?\s*+:|sprite|!\[", re.I),
 }
 _FILE_BESIDE_THE_PAGE = re.compile(
     r'(<img\s++)src="\w[\w-]*+(?:[./]\w[\w-]*+)*+"|<link rel="stylesheet" href="\w[\w.-]*+" ?/?>'

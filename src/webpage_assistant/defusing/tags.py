@@ -82,7 +82,9 @@ class Tags:
         """A player loads only if one HTML token holds more than its opening tag."""
         if not line.strip(" \t\r\n"):
             self._lasts_to_blank_line = False
-        ends = {end: line.lower().rfind(end) for end in self.block_ends}
+        # The same length as the line, and without the quote marks that look like a tag's end.
+        lowered = line.replace("İ", "I").lower().lstrip("> \t").rjust(len(line))
+        ends = {end: lowered.rfind(end) for end in self.block_ends}
         was_in_html = self.may_be_in_html
         for tag in _TAG.finditer(line):
             start = tag.start()
@@ -96,7 +98,7 @@ class Tags:
             if starts_block and (long := _LONG_BLOCK.match(line, start)):
                 end = f"</{long[1].lower()}>" if long[1] else _LONG_BLOCK_ENDS[long[0].lower()]
                 if end not in ends:
-                    ends[end] = line.lower().rfind(end)
+                    ends[end] = lowered.rfind(end)
                 if ends[end] < long.end():
                     ends[end] = -1
             was_in_html |= starts_block or not whole
