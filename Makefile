@@ -4,8 +4,9 @@ BIN := .venv/bin
 READY := .venv/installed
 PEERS := .work/peers
 DATA = $(or $(CORPUS),$(error Give the folder of the data as CORPUS=FOLDER; see docs/benchmarks.md))
+NEWEST := .work/newest
 
-.PHONY: demo test lint test-replicas build benchmark benchmark-cleaning train lock
+.PHONY: demo test lint test-newest test-replicas test-ollama build benchmark benchmark-cleaning train lock
 
 demo: $(READY)
 	@$(BIN)/python -m examples.demo $(if $(ONCE),--once)
@@ -20,6 +21,15 @@ lint: $(READY)
 
 test-replicas: $(READY)
 	$(BIN)/pytest -m replicas $(ARGS)
+
+test-ollama: $(READY)
+	$(BIN)/pytest -m ollama $(ARGS)
+
+# What `pip install .` gets today, where the lock holds what Open WebUI pins.
+test-newest: $(READY)
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(NEWEST)
+	$(BIN)/uv pip install --quiet --upgrade --python $(NEWEST) --editable ".[browser,pdf]" --group test
+	$(NEWEST)/bin/pytest --ignore tests/host --ignore tests/ollama $(ARGS)
 
 build: $(READY)
 	$(BIN)/webpage-assistant build

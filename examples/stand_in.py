@@ -119,6 +119,8 @@ class StandIn(LoopbackServer):
         if endpoint == "embeddings":
             texts = [body["input"]] if isinstance(body["input"], str) else body["input"]
             return web.json_response({"data": [{"embedding": _embedding(text)} for text in texts]})
+        if endpoint == "show":
+            return web.json_response({})
         if endpoint == "generate":
             window = body["options"].get("num_ctx", self.default_window)
             self._loaded = [{"name": body["model"], "model": body["model"], "context_length": window}]

@@ -51,8 +51,10 @@ def serve() -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     _confine()
+    gc.disable()  # What is loaded now stays for good.
     Named("cleaning.cleaner", "clean")(b"<p>A first page loads the libraries and the scorer.", "")
     gc.freeze()
+    gc.enable()
     reply = Reply()
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
