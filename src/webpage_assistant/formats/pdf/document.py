@@ -1,6 +1,5 @@
 """Opens a PDF, reads its pages while there is time, and says which it could not."""
 
-import gc
 import logging
 import re
 import time
@@ -70,7 +69,7 @@ class _Complaints(logging.Handler):
 
 def read_pdf(download: Download) -> Reading:
     stop_at = time.monotonic() + download.seconds * _READING_SHARE
-    with _using_pypdf() as complaints:
+    with _listening() as complaints:
         reader, tree, page_count = _opened(download.body)
         sheets = list(_sheets(reader, _pages_under(tree, None, set()), stop_at, complaints))
         time_left = stop_at - time.monotonic()
@@ -99,15 +98,13 @@ def read_pdf(download: Download) -> Reading:
 
 
 @contextmanager
-def _using_pypdf() -> Iterator[_Complaints]:
+def _listening() -> Iterator[_Complaints]:
     log, complaints = logging.getLogger("pypdf"), _Complaints()
     log.propagate = False
     log.addHandler(complaints)
-    gc.disable()  # It would spend a fifth of the time on pypdf's objects, which all stay in use.
     try:
         yield complaints
     finally:
-        gc.enable()
         log.removeHandler(complaints)
 
 
