@@ -35,7 +35,7 @@ build: $(READY)
 	$(BIN)/webpage-assistant build
 	$(BIN)/python -m docs.valve_table
 
-benchmark: $(READY)
+benchmark: $(READY) $(if $(ONLY),,benchmark-cleaning)
 	$(BIN)/python -m benchmarks $(DATA) $(ONLY)
 
 benchmark-cleaning: $(PEERS)/installed

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 NAMES = (
-    *("long_pages", "excerpts", "tokens", "answers", "pdfs"),
+    *("facts", "long_pages", "excerpts", "tokens", "answers", "pdfs"),
     *("features", "first_token", "long_chats", "bystanders", "crowds", "load"),
 )
 

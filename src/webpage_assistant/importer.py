@@ -9,6 +9,8 @@ from types import ModuleType
 from typing import Any
 
 PACKAGE = "webpage_assistant"
+# How the modules' texts import from the package, whose real name depends on those texts.
+OWN_IMPORT = "from _."
 
 
 def fingerprint(sources: dict[str, str]) -> str:
@@ -51,7 +53,7 @@ class Bundle:
 
     def get_source(self, name: str) -> str:
         source = self.sources[self._path_of(name)].expandtabs(4)
-        return source.replace(f"from {PACKAGE}.", f"from {self.package}.")
+        return source.replace(OWN_IMPORT, f"from {self.package}.")
 
     def _path_of(self, name: str) -> str:
         package, *parts = name.split(".")

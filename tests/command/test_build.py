@@ -65,7 +65,7 @@ def test_a_plugin_is_one_class_that_needs_only_what_the_host_ships(plugin):
     nodes = [node for text in sources_in(source).values() for node in ast.walk(ast.parse(text))]
     imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
     packages = {getattr(node, "module", node.names[0].name).partition(".")[0] for node in imports}
-    assert packages - sys.stdlib_module_names - SHIPPED_WITH_THE_HOST == {"webpage_assistant"}
+    assert packages - sys.stdlib_module_names - SHIPPED_WITH_THE_HOST == {"_"}
     assert sources_in(source) == package_sources()
 
 
@@ -78,9 +78,8 @@ def test_compacting_changes_no_code_and_no_line_number():
         return ast.dump(tree), [node.lineno for node in ast.walk(tree) if isinstance(node, ast.stmt)]
 
     for path, text in package_sources().items():
-        assert code_of(text.expandtabs(4)) == code_of((ROOT / "src/webpage_assistant" / path).read_text()), (
-            path
-        )
+        restored = re.sub(r"(?m)^( *from )_\.", r"\1webpage_assistant.", text.expandtabs(4))
+        assert code_of(restored) == code_of((ROOT / "src/webpage_assistant" / path).read_text()), path
 
 
 @given(st.text(st.sampled_from("'\"\\\n\tNux{é中😀")))

@@ -100,7 +100,7 @@ async def test_the_prompt_fits_ollamas_window_and_the_user_learns_how_to_raise_i
     for text in (f"{OTHER_WORDS} {links}", "And the ropes?"):
         answer = await chat.send(text)
         assert (len(host.prompt.sources), 2000 < tokens_in(host.prompt) <= 3072) == (5, True)
-        assert "holds 4,096 tokens; to fit more, raise num_ctx" in answer.statuses[-1]
+        assert "holds 4096 tokens; to fit more, raise num_ctx" in answer.statuses[-1]
     assert {
         prompt.body["options"].get("num_ctx") for prompt in host.model.prompts if "options" in prompt.body
     } <= {4096 if params else None}
@@ -121,7 +121,7 @@ async def test_a_follow_up_stores_what_its_answer_rests_on_and_little_else(host,
         await tab.send(text)
     answer = await SavedChat.latest(user).answer()
     assert len(json.dumps(answer.message)) < 25_000
-    assert [len(text) < 300 for text in answer.chips.values()] == [True, False, True, True, True]
+    assert ["Wilhelmina" in text for text in answer.chips.values()] == [False, True, False, False, False]
     await tab.reload()
     ((quote, dialog),) = (await tab.cited_quotes()).items()
     assert quote in dialog

@@ -27,9 +27,7 @@ class Phrases:
     paywall: str = "Only a teaser was free: {address}"
     next_page: str = "Goes on in another page: {address}"
     unfinished: str = "Read only in part: {address}"
-    small_window: str = (
-        "The model's window holds {tokens} tokens; to fit more, raise num_ctx under Chat Controls"
-    )
+    small_window: str = "The model's window holds {tokens} tokens; to fit more, raise num_ctx under Controls"
     full_window: str = "The model's window holds {tokens} tokens; a model with a larger one fits more"
     tools_left_out: str = "Left out some of Open WebUI's tools to make room"
     history_left_out: str = "Left out the {count} oldest messages to fit the input budget"

@@ -1,1 +1,1 @@
-"""Step 5: word the prompt, the statuses and the notes, and keep page text from acting."""
+"""Shares out the budget, and puts together the prompt, the statuses and an answer's ending."""

@@ -1,1 +1,1 @@
-"""Step 4: choose what of a page fits its limit."""
+"""Chooses what of a page fits its limit."""

@@ -1,1 +1,1 @@
-"""Step 2: judge each address, then download it."""
+"""Judges each address, then downloads it."""

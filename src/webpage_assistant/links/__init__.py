@@ -1,1 +1,1 @@
-"""Step 1: find the links in a message and turn them into addresses."""
+"""Finds the links in a message and turns them into addresses."""

@@ -1,1 +1,1 @@
-"""Step 3, for pages that are blank without JavaScript: render them in an isolated browser."""
+"""Renders pages that are blank without JavaScript, in an isolated browser."""

@@ -5,6 +5,8 @@ import re
 import tokenize
 from pathlib import Path
 
+from webpage_assistant.importer import OWN_IMPORT, PACKAGE
+
 _PACKAGE_FOLDER = Path(__file__).parents[2]
 _LEFT_OUT = "command/"
 # An admin who reads the file meets first what loads code, starts processes, connects or touches the host.
@@ -29,7 +31,7 @@ def compacted(source: str) -> str:
 
     The host copies a plugin several times for each chat, so every byte costs time.
     """
-    lines = source.split("\n")
+    lines = source.replace(f"from {PACKAGE}.", OWN_IMPORT).split("\n")
     for token in tokenize.generate_tokens((f"{line}\n" for line in tuple(lines)).__next__):
         if token.type == tokenize.COMMENT:
             number, column = token.start

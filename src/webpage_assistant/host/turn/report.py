@@ -42,7 +42,7 @@ class Report:
                     for link, fit in fitted.items()
                 ),
                 about_links(phrases.no_room, left_out, phrases),
-                window.format(tokens=f"{self.model.window or 0:,}") * allocation.is_window_short,
+                window.format(tokens=self.model.window) * allocation.is_window_short,
                 phrases.tools_left_out * bool(allocation.dropped_tools),
                 history_left_out(messages, allocation, phrases),
             ]
