@@ -13,7 +13,7 @@ from webpage_assistant.excerpting.summarising.overview import add_overview
 from webpage_assistant.excerpting.wishes import Intent
 
 # Shares of the room.
-_OPENING_SHARE = 0.08
+_OPENING_SHARE = 0.06
 _FIRST_PASSAGE_SHARE = 0.2
 _LAST_ANSWER_SHARE = 0.3
 _SMALL_HEDGE = 0.25

@@ -24,7 +24,7 @@ from webpage_assistant.results import Layout, Page
 SMALLEST_EXCERPT = 100
 PLAIN_TEXT_REPLY_BYTES = 10_000
 # Of the limit, when the main text is cut.
-_SIDE_TEXT_SHARES = {Intent.QUESTION: 0.15, Intent.OVERVIEW: 0.04, Intent.CONTINUE: 0}
+_SIDE_TEXT_SHARES = {Intent.QUESTION: 0.08, Intent.OVERVIEW: 0.04, Intent.CONTINUE: 0}
 
 
 @dataclass(frozen=True)

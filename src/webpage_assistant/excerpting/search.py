@@ -32,8 +32,9 @@ from webpage_assistant.results import Layout, Page
 # An excerpt's first spans are its most wanted passages, each by itself.
 LEADING_SPANS = 4
 _SURE_COVERAGE = 0.8
-# Queries of which the page holds less than this are nonsense, or about another page.
-_LEAST_QUERY_COVERAGE = 0.42
+# How much of the queries the page holds.
+_CREDIBLE_QUERIES = 0.42
+_NONSENSE_QUERIES = 0.2
 _MOST_SURE_PASSAGES = 5
 _OWN_WORDS_WEIGHT = 2
 _VAGUE_WORDS_WEIGHT = 0.2
@@ -117,8 +118,12 @@ class Search:
             own += _LINK_WEIGHT * np.array([text.find("](", each.start, each.end) >= 0 for each in passages])
         matches = [self._match(query) for query in self.topic.queries]
         coverages = [match.coverage.max() for match in matches] or [0]
-        is_sense = (np.mean(coverages) + max(coverages)) / 2 >= _LEAST_QUERY_COVERAGE
-        return sum(map(_weighed, matches), own) if is_sense else own
+        credit, found = (np.mean(coverages) + max(coverages)) / 2, sum(map(_weighed, matches), self._zeros())
+        if credit < _CREDIBLE_QUERIES:
+            # A mere translation of the question looks like this, but so does nonsense. It gets one passage.
+            is_gain = credit > max(_NONSENSE_QUERIES, self._own.coverage.max())
+            found *= is_gain * (found == found.max())
+        return np.asarray(own + found)
 
     @cached_property
     def behind_last_answer(self) -> Scores:

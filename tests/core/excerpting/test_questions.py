@@ -49,6 +49,11 @@ def test_other_words_need_queries_and_are_found_by_them(question):
     assert KEEPER in Chat(PAGE).say(question, queries=("lighthouse keeper", "staff names")).text
 
 
+def test_a_mere_translation_of_the_question_finds_its_passage():
+    query = "Who is responsible for maintaining the lighthouse?"
+    assert KEEPER in Chat(PAGE).say("谁看守灯塔？", queries=(query,)).text
+
+
 def test_queries_about_something_else_change_nothing():
     nonsense = ("best pizza in chapel street", "lorem ipsum dolor")
     assert Chat(PAGE).say("Is mooring dear?", queries=nonsense) == Chat(PAGE).say("Is mooring dear?")
