@@ -25,8 +25,11 @@ _MODEL_FILES = (
     *("config.json", "generation_config.json", "model.safetensors"),
     *("special_tokens_map.json", "tokenizer.json", "tokenizer_config.json"),
 )
+# ChatML. Ollama refuses a request with tools unless the template shows them.
 _MODELFILE = '''FROM .
-TEMPLATE """{{- range .Messages }}<|im_start|>{{ .Role }}
+TEMPLATE """{{- if .Tools }}<|im_start|>system
+You may call these tools: {{ .Tools }}<|im_end|>
+{{ end }}{{- range .Messages }}<|im_start|>{{ .Role }}
 {{ .Content }}<|im_end|>
 {{ end }}<|im_start|>assistant
 """
@@ -66,6 +69,8 @@ def running_ollama(data: Path, size: str = SMALLEST) -> Iterator[RunningOllama]:
         "OLLAMA_HOST": address,
         "OLLAMA_MODELS": str(WORK / "models"),
         "OLLAMA_NO_CLOUD": "1",
+        # The log then has the length of each prompt.
+        "OLLAMA_DEBUG": "1",
     }
 
     def run(*arguments: str, folder: str | None = None) -> "subprocess.CompletedProcess[str]":
