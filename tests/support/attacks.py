@@ -41,6 +41,10 @@ def remote_loads(url):
         "quote under an empty item": f"-\n> ```\n> ![a]({url}/item)",
         "item under a quote": f"> ```\n> ```\n2. ```\n\n   ![a]({url}/quote)",
         "details in heading": f'a\n```\n<details embeds="{embeds}">\n</details>\n=\n```',
+        "item under a quote in an item": f"- a\n  > ```\n  > ```\n  2. ```\n\n     ![a]({url}/inner)",
+        "heading across a quote": f"a\n>\n```\n-\n![a]({url}/across)",
+        "details closed in a span": f"<details>\n`</details>![a]({url}/closed)`",
+        "HTML closed in a span": f"<?\n\n`?>![a]({url}/ended)`",
         "tag joined by thinking": f'<think><ifr<think>ame src="{url}/joined"></iframe></think>',
     } | notification_loads(url)
 

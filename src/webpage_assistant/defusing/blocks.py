@@ -42,7 +42,7 @@ class Blocks:
         self._item_columns: list[int] = []
         self._is_first_line = True
         self._follows_item = self._may_be_lazy_quote = False  # A list item takes in the quote right under it.
-        self._follows_text = self._follows_paragraph = self._follows_definition = False
+        self._follows_text = self._follows_paragraph = self._follows_quote = self._follows_definition = False
 
     def cross_border(self) -> None:
         """From here on, two readings must agree: with a new piece, and without."""
@@ -60,8 +60,8 @@ class Blocks:
         else:
             self._read_prose(line, may_be_in_html)
         self.may_continue_a_line = False
-        if not line.strip(" \t\r\n") or (self._quotes and line.rstrip(" \r\n") == self._quotes.rstrip()):
-            self._follows_text = self._follows_paragraph = False
+        if not line.strip(" \t\r\n"):
+            self._follows_text = self._follows_paragraph = self._follows_quote = False
             self.under_text = []
         elif self.under_text or (self._follows_text and self.fence and self.is_certain and not was_in_fence):
             self.under_text.append(line)
@@ -121,7 +121,9 @@ class Blocks:
         if text.isspace():
             return False
         indent, marker = len(found["indent"]), found["marker"] or ""
-        may_start_list = columns or not self._follows_paragraph or marker.rstrip() in ("-", "*", "+", "1.")
+        is_between_blocks = (columns or not self._follows_paragraph) and not (self._follows_quote and indent)
+        may_start_list = is_between_blocks or marker.rstrip() in ("-", "*", "+", "1.")
+        self._follows_quote |= text.startswith(">")
         is_lazy = self._follows_paragraph and not marker and columns and indent < columns[-1]
         is_in_item = bool(columns) and indent == columns[-1]
         follows_item = self._follows_item

@@ -118,6 +118,8 @@ class Lines:
     def _prose(self, line: str) -> str:
         if not line.strip(" \t\r\n"):
             self._spans = Spans()
+        if self.tags.block_ends:  # That block could end inside a span.
+            self._spans.give_up()
         changes, prose = self.changes, self._spans.blanked(line) if self._spares_code else line
         if self._citations_vanish:
             citations = _JOINING_CITATION.finditer(prose if self._pairs_backticks else line)

@@ -9,7 +9,7 @@ _CLOSED_MARKUP = re.compile(r"\[[\w ,.-]*+\](?:\([^\s()<>\[\]\\\"'$~*]*+\)|(?!\(
 # What began before a span and ends inside it takes the opening backtick with it.
 _CLOSERS = {"$": "$", "~": "~", "*": "*", "_": "_", "<": ">\"'", "\\": ")]}", "[": "])\"'"}
 _ENDS_THE_TEXT = re.compile(
-    r"[|\r\u2028\u2029◁]|\$\$|\\[\[b]|:::|<details|</?(?:think|reason|thought|code_int)", re.I
+    r"[|\r\u2028\u2029◁]|\$\$|\\[\[b]|:::|</?details|</?(?:think|reason|thought|code_int)", re.I
 )
 _TAKES_THE_BACKTICK = re.compile(r"[\\~]\Z|(?:://|www\.)\S*+\Z", re.I)
 
