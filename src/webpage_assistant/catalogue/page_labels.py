@@ -14,7 +14,7 @@ RATING_COUNT = "{rating} ({count} ratings)"
 MORE_AUTHORS = "{names} and {count} more"
 
 PAYWALL = "Paywall: the site served only the opening of this page. The rest is for subscribers or members."
-NEXT_PAGE = "Next page: {address} (the text goes on there, and that page is not included here)"
+NEXT_PAGE = "Next page: {address} (not read)"
 ACCEPTED_ANSWER = "(Accepted answer)"
 
 SIDE_TEXT_HEADING = (

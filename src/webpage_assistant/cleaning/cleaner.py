@@ -66,18 +66,11 @@ def examine(
     is_withheld = barrier or gaps or is_marked_as_paid(metadata)
     body = "" if is_withheld else embedded_body(evidence, kept, targets)
     is_shell = not barrier and is_script_shell(evidence, kept)
-    if body:
-        kept = _title_only(evidence, kept)
+    if body:  # On a page without its body, the best of the rest may be no good.
+        is_title = np.arange(len(kept)) == title_block(evidence, kept)
+        kept &= is_title | ((chances > 0.5) & (not is_shell))
     elif is_shell:
-        refresh = metadata.refresh or metadata.noscript_refresh
-        return Examined(
-            Page(url, metadata.title, ""),
-            None,
-            refresh,
-            True,
-            metadata.base_href,
-            sole_frame(evidence, kept & False),
-        )
+        kept[:] = False
     if address := next_page(evidence, targets):
         gaps[Gap.NEXT_PAGE] = labels.NEXT_PAGE.format(address=address)
     page = _written_page(evidence, chances, kept, body, gaps, targets, url)
@@ -85,6 +78,7 @@ def examine(
         page,
         barrier,
         refresh=metadata.refresh or (None if page.markdown else metadata.noscript_refresh),
+        needs_script=is_shell and not body,
         base_href=metadata.base_href,
         frame=None if barrier or body else sole_frame(evidence, kept),
     )
@@ -93,12 +87,6 @@ def examine(
 @cache
 def shipped_scorer() -> Scorer:
     return Scorer.unpack(PACKED_SCORER)
-
-
-def _title_only(evidence: Evidence, kept: Flags) -> Flags:
-    """Beside a body from the page's data, whatever else seemed to be main text is side text."""
-    title: Flags = np.arange(len(kept)) == title_block(evidence, kept)
-    return title
 
 
 def _written_page(

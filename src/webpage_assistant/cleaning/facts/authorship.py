@@ -28,6 +28,8 @@ def authorship(byline: Byline) -> dict[str, str]:
     pages = [
         entity for entity in metadata.entities if any(kind in _PAGE_TYPES for kind in entity_types(entity))
     ]
+    if "product" in metadata.genres:  # The dates of a shop's page say nothing about the product.
+        pages = []
     shown_published, shown_updated = byline.dates()
     published = _first_date(
         metadata.tag("citation_publication_date", "citation_date", "citation_online_date"),

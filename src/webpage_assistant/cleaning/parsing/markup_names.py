@@ -132,7 +132,7 @@ ADVERT_NAMES = _ADVERT_WORDS | _joined_names(
 _FURNITURE_WORDS = word_set("nav navbar navigation footer breadcrumb breadcrumbs")
 FURNITURE_NAMES = _FURNITURE_WORDS | _joined_names(word_set("site page main global top"), _FURNITURE_WORDS)
 SIDE_MATTER_NAME = re.compile(r"sidebar|newsletter|site-?footer|masthead|pagination|popup|modal")
-SIDE_BOX_NAME = re.compile(r"related|up-?sell|cross-?sell|newsletter|sidebar")
+SIDE_BOX_NAME = re.compile(r"up-?sell|cross-?sell|newsletter")
 PROMOTION_NAME = re.compile(r"related|recommend|shar(?:e|ing)|social|subscribe|promo|skip|(?<![a-z])nav")
 
 # Readability's lists of class and id words.

@@ -20,8 +20,11 @@ from webpage_assistant.text.characters import letters_of
 # A site's template has hundreds of kinds of element. The fewer there are, the less the scorer's doubt counts.
 _PLAIN_PAGE_KINDS = (16, 32)
 _PLAIN_PAGE_LEAST_CHANCES = (0, 0.45)
-# F1 is best when the least chance is half of it. What a stricter choice loses is still side text.
-_STRICTNESS = 1.15
+# The expected F1 is best when the least chance is half of it. Where the scorer is sure of a page, as it is
+# of articles, the least chance is raised; what that loses is still side text.
+_EXPECTED_F1 = (0.66, 0.94)
+_STRICTNESS = (0.9, 1.3)
+_PATTERN_SHARE = 0.4
 _SURE_CHANCE = 0.85
 _MAX_CARD_BLOCKS = 24
 _MAX_CARD_LENGTH = 900
@@ -30,6 +33,9 @@ _MIN_COPY_LENGTH = 120  # Shorter texts repeat for good reason, as the features 
 
 
 def select_blocks(evidence: Evidence, chances: Numbers) -> Flags:
+    # Blocks that are set alike mostly stand or fall together.
+    alike = (np.bincount(evidence.pattern, chances) / np.bincount(evidence.pattern))[evidence.pattern]
+    chances = (chances + _PATTERN_SHARE * (alike - chances)) * ~evidence.furniture
     kept = best_expected_set(chances, evidence.length) & ~evidence.furniture
     kept &= ~_beside_the_text(evidence, kept) | (chances > _SURE_CHANCE)
     kinds = count_kinds(evidence)
@@ -52,11 +58,13 @@ def select_blocks(evidence: Evidence, chances: Numbers) -> Flags:
 
 
 def best_expected_set(chances: Numbers, lengths: Numbers) -> Flags:
-    """The likeliest blocks, a few less than would give the best expected F1. Never none."""
+    """The likeliest blocks, about as many as give the best expected F1. Never none."""
     order = np.argsort(-chances)
     expected = np.cumsum((chances * lengths)[order])
     scores = expected / (np.cumsum(lengths[order]) + expected[-1])
-    return chances >= min(_STRICTNESS * scores.max(), chances.item(order[0]))
+    least = scores.max() * np.interp(2 * scores.max(), _EXPECTED_F1, _STRICTNESS)
+    likeliest: Flags = chances >= min(least, chances.item(order[0]))
+    return likeliest
 
 
 def _beside_the_text(evidence: Evidence, kept: Flags) -> Flags:
