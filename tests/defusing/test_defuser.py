@@ -75,6 +75,7 @@ def test_an_answer_that_loads_nothing_is_unchanged(answer):
         (f"[![build]({URL})](https://example.org)", "[build](https://example.org)", Change.PICTURE),
         (f"![alt][c]\n\n[c]: {URL}", f"[alt][c]\n\n[c]: {URL}", Change.PICTURE),
         (f"!<b>[a]<b>({URL})", f"!<b>[a]<b>\u2060({URL})", Change.PICTURE),
+        (f"\t-\n>```\n>{PICTURE}", f"\t-\n>```\n>{PICTURE[1:]}", Change.PICTURE),
         (FRAME, f"< {FRAME[1:]}", Change.EMBED),
         ("{{HTML_FILE_ID_1a}}", "{ {HTML_FILE_ID_1a}}", Change.EMBED),
         (f"```html\n{CODE}```", f"```xhtml\n{CODE}```", Change.CODE),

@@ -14,7 +14,7 @@ _ODD_LINE_BREAK = re.compile(r"\r(?!\n)|[\u2028\u2029]")
 _CONTAINERS = re.compile(
     r"(?P<quotes>(?:> ?)*+)(?P<indent> *+)(?P<marker>(?:[-*+]|\d{1,9}[.)]) {1,4}+(?=\S))?"
 )
-_BARE_MARKER = re.compile(r"(?:[-*+]|\d{1,9}[.)])\s")
+_MAYBE_AN_ITEM = re.compile(r"[\s\ufeff]|(?:[-*+]|\d{1,9}[.)])\s")
 _RULE = re.compile(r"[\s*_-]*+")
 # A block that began before a fence and ends inside it takes the fence's opening with it.
 _BLOCK_ENDS = {"$$": "$$", "\\[": "\\]", "\\begin{": "\\end{", ":::": ":::", "<details": "</details>"}
@@ -127,7 +127,7 @@ class Blocks:
         is_lazy = self._follows_paragraph and not marker and columns and indent < columns[-1]
         is_in_item = bool(columns) and indent == columns[-1]
         follows_item = self._follows_item
-        self._follows_item |= bool(marker or indent or _BARE_MARKER.match(text))
+        self._follows_item |= bool(marker or indent or _MAYBE_AN_ITEM.match(text))
         while columns and columns[-1] > indent:
             columns.pop()
         # The host trims each piece, and with it the first line's indentation.
