@@ -21,8 +21,8 @@ pytestmark = pytest.mark.ollama
 
 WINDOW = 4096
 # Longer than the task model's prompt. Pages that got less would be wasting the window.
-FULL_PROMPT = 2000
-PATIENCE_SECONDS = 600
+FULL_PROMPT = 1700
+PATIENCE_SECONDS = 300
 SENTENCES = {
     "English": (
         "The ferry {name} leaves pier {number} at dawn and carries up to {other} passengers.",

@@ -10,6 +10,7 @@ from webpage_assistant.results import Page
 
 # A little under a page's share, so that one more cut is mostly enough.
 _AIM = 0.98
+_FULL_ENOUGH = 0.9
 
 
 @dataclass(frozen=True)
@@ -63,14 +64,21 @@ def _shrink(
 ) -> tuple[Fitted, int]:
     """The page within `share` tokens, or else at its smallest, and its tokens."""
     frame = count(source_block(99, source_of(page, ""))) if tokens > share else 0
+    too_long = too_many = 0
     while tokens > share > frame and fitted.limit > SMALLEST_EXCERPT:
-        length = min(fitted.limit, len(fitted.source.text))
-        limit = int(length * (share - frame) / (tokens - frame) * _AIM)
+        too_long, too_many = min(fitted.limit, len(fitted.source.text)), tokens
+        limit = int(too_long * (share - frame) / (tokens - frame) * _AIM)
         # Side text goes before any of the main text does.
-        if limit < len(page.markdown) < length:
+        if limit < len(page.markdown) < too_long:
             limit = len(page.markdown)
         fitted = _fit(page, cutter, max(SMALLEST_EXCERPT, limit))
         tokens = count(_block_of(fitted))
+    if too_many and tokens < share * _FULL_ENOUGH:
+        # Tokens are not spread evenly: the last line is English, whatever the page's script.
+        more = (too_long - fitted.limit) * (share - tokens) / (too_many - tokens) * _FULL_ENOUGH
+        longer = _fit(page, cutter, fitted.limit + max(int(more), 0))
+        if (needed := count(_block_of(longer))) <= share:
+            return longer, needed
     return fitted, tokens
 
 

@@ -113,7 +113,11 @@ def _add_matches(search: Search, selection: Selection, with_opening: bool) -> No
     passages = search.outline.passages
     scores, behind = search.for_question, search.behind_last_answer
     stands_alone = search.is_sure and not search.topic.request.is_vague
-    matches = best_first(with_neighbours(scores + behind * (_BEHIND_A_NEW_QUESTION if stands_alone else 1)))
+    matches = best_first(
+        with_neighbours(
+            scores + behind * (_BEHIND_A_NEW_QUESTION if stands_alone else 1), search.outline.room
+        )
+    )
     wanted = take_turns(search.pointed_at, search.named, matches)
     listing = search.whole_listing(wanted)
     selection.insist_on(passages[(wanted or listing or [0])[0]])

@@ -3,7 +3,7 @@ import pytest
 from tests.core.excerpting.pages import FILLER, URL, handbook, page_of
 from webpage_assistant.composing.budget import PageRequest, fit_pages
 from webpage_assistant.composing.prompt import source_block
-from webpage_assistant.excerpting.tokens import estimate_tokens
+from webpage_assistant.excerpting.tokens import cautious_tokens, estimate_tokens
 from webpage_assistant.excerpting.wishes import Wish
 from webpage_assistant.results import SideText
 
@@ -19,6 +19,13 @@ def test_pages_share_a_budget_fairly():
     assert fitted[0].source.text == "Short."
     assert 3600 < sum(sizes) <= 4000
     assert min(sizes[1:]) > 850
+
+
+def test_a_page_in_a_costly_script_fills_its_share():
+    text = "号渡轮每天黎明从码头出发，傍晚随着潮水返回港口，从来没有耽误过一次航程。"
+    page = page_of(*(f"## {n}\n\n第{n}{text}" for n in range(900)))
+    (fitted,) = fit_pages(requests([page]), 20_000, 1000, cautious_tokens)
+    assert 850 < cautious_tokens(source_block(1, fitted.source)) <= 1000
 
 
 def test_pages_with_no_room_at_all_are_left_out_from_the_end():

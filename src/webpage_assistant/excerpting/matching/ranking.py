@@ -24,6 +24,7 @@ _OUTER_HEADING_WEIGHT = 0.35
 # weight is shared among the keywords, as a request of few words more often names a topic.
 _STEM_WEIGHT = 7
 _FILLER_WEIGHT = 0.3
+_ROOM_FOR_A_NEIGHBOUR = 1600
 _NEIGHBOUR_WEIGHTS = (0.1, 0.08, 0.06)
 # Text is indexed in slices, which bounds memory.
 _INDEX_SLICE = 250_000
@@ -123,10 +124,10 @@ def best_first(scores: Scores, weakest: float = 0) -> list[int]:
     return list(np.argsort(-scores, kind="stable")[:count].tolist())
 
 
-def with_neighbours(scores: Scores) -> Scores:
+def with_neighbours(scores: Scores, room: int) -> Scores:
     """An answer often stands near the words that lead to it."""
     lent = np.zeros(len(scores))
-    for distance, weight in enumerate(_NEIGHBOUR_WEIGHTS, 1):
+    for distance, weight in enumerate(_NEIGHBOUR_WEIGHTS[: max(room // _ROOM_FOR_A_NEIGHBOUR, 1)], 1):
         np.maximum(lent[distance:], weight * scores[:-distance], out=lent[distance:])
         np.maximum(lent[:-distance], weight * scores[distance:], out=lent[:-distance])
     return scores + lent
