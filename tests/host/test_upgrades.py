@@ -15,6 +15,10 @@ from webpage_assistant.command.errors import CommandError
 # A chat and the valves, as version 0.1.1 stored them.
 STORED = Path(__file__).with_name("stored-by-0.1.1.json").read_text()
 COPIES = "sorted(name for name in sys.modules if name.startswith('webpage_assistant_') and '.' not in name)"
+# As after a renaming, which the host's own code would have followed.
+HIDE_FROM_PLUGINS = """setattr({target}, '__class__', type('Changed', (type(sys),), dict({name}=property(
+    lambda module: module.gone if 'webpage_assistant' in sys._getframe(1).f_code.co_filename
+    else vars(module)['{name}']))))"""
 
 
 async def test_a_chat_and_valves_of_the_first_format_go_on(host, user, tab, site, set_up):
@@ -79,8 +83,8 @@ async def test_on_a_host_that_lacks_something_only_chats_with_links_stop(
     host, user, site, set_up, module, name
 ):
     profile, link = host.profile(set_up), site.serve("/", article("Ferry"))
-    names = f"vars(sys.modules['open_webui.{module}'])"
-    run_in_host(host, f"{names}.update(renamed={names}.pop('{name}'))")
+    target = f"sys.modules['open_webui.{module}']"
+    run_in_host(host, HIDE_FROM_PLUGINS.format(target=target, name=name))
     try:
         assert "no sources" in (await SavedChat(user, profile).send("Hello")).text
         assert "needs an upgrade" in json.dumps((await SavedChat(user, profile).send(link)).message)
@@ -89,5 +93,5 @@ async def test_on_a_host_that_lacks_something_only_chats_with_links_stop(
                 ask(user, profile, link, stream=False)
             assert "no sources" in ask(user, host.profile(set_up, mode="off"), link)
     finally:
-        run_in_host(host, f"{names}.update({name}={names}.pop('renamed'))")
+        run_in_host(host, f"setattr({target}, '__class__', type(sys))")
     assert site.hits == []
