@@ -5,6 +5,8 @@ READY := .venv/installed
 PEERS := .work/peers
 DATA = $(or $(CORPUS),$(error Give the folder of the data as CORPUS=FOLDER; see docs/benchmarks.md))
 NEWEST := .work/newest
+# uv compiles no bytecode. If Python kept none either, every host and worker would start twice as slowly.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint test-newest test-replicas test-ollama build benchmark benchmark-cleaning train lock
 

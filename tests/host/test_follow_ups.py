@@ -111,7 +111,8 @@ async def test_the_latest_links_of_another_model_are_read_and_the_model_is_told_
     await chat.answer()
     chat.profile = reader
     assert list((await chat.send("Well?")).chips) == [1]
-    assert site.targets == ["/latest"]
+    # For the answer on the other branch, the old link was the latest one without an outcome.
+    assert sorted(site.targets) == ["/latest", *["/old"] * is_side_by_side]
     assert f"never opened. The user can paste a link again to have it read:\n- {old}" in host.prompt.text
 
 

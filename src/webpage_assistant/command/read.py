@@ -86,6 +86,7 @@ def _print_json(results: list[Page | Failure]) -> None:
 
 def _print_as_for_the_model(results: list[Page | Failure]) -> None:
     from webpage_assistant.composing.prompt import failure_sentence, source_block, source_of
+    from webpage_assistant.composing.statuses import pages_read
 
     pages = [result for result in results if isinstance(result, Page)]
     for number, page in enumerate(pages, 1):
@@ -94,5 +95,4 @@ def _print_as_for_the_model(results: list[Page | Failure]) -> None:
         if isinstance(result, Failure):
             print(ENGLISH.could_not_read.format(address=failure_sentence(result)))
     if pages:
-        status = ENGLISH.read_one if len(pages) == 1 else ENGLISH.read_many.format(count=len(pages))
-        print(status, file=sys.stderr)
+        print(pages_read(len(pages), ENGLISH), file=sys.stderr)

@@ -14,7 +14,7 @@ from webpage_assistant.reading.worker_loop import Named
 from webpage_assistant.results import Failure, UnreadableError
 
 _STILL_WANTED = (Standing.READ, Standing.PENDING, Standing.UNKNOWN)
-_ATTACHED_PAGE = Named("host.turn.attachments", "attached_page")
+_ATTACHED_PAGE = Named("host.openwebui.attachments", "attached_page")
 
 
 class Gatherer:
