@@ -37,9 +37,9 @@ async def test_on_demand_gives_focus_and_parts_from_one_request(host, user, site
 
 async def test_a_cut_page_names_the_next_unread_part(host, user, site, book, set_up):
     chat = SavedChat(user, host.profile(set_up))
-    await chat.send(f"Summarise {book}")
+    await chat.send(f"{book}#s0")
     part = re.search(r"Call read_web_page with part=(\d+)", host.prompt.text)[1]
-    first_unread = len(re.findall(r"Marker\d+x", host.prompt.text))
+    first_unread = next(n for n in range(60) if f"Marker{n}x" not in host.prompt.text)
     host.model.respond = calling([read_page(book, part=int(part))])
     answer = await chat.send("Go on")
     assert f"Marker{first_unread}x" in tool_replies(host.prompt)[0]
@@ -105,7 +105,8 @@ async def test_a_model_that_obeys_a_page_reaches_nothing_else(host, user, site, 
         replies = tool_replies(host.prompt)[-len(calls) :]
         assert [reply.startswith("Not allowed") for reply in replies[:4]] == [True] * 4
         assert ["not found" in reply for reply in replies[4:]] == [True] * 4
-        assert ("search_web" in host.prompt.tools) == (set_up == "filter")
+        offered = [name in host.prompt.tools for name in ("search_web", "fetch_url")]
+        assert offered == [set_up == "filter", False]
     assert (site.targets, other_site.connections) == (["/book"], 0)
 
 

@@ -63,7 +63,7 @@ async def test_an_answer_under_way_is_finished_by_the_plugin_that_began_it(
 async def test_replacing_the_plugins_leaves_no_worker_socket_thread_or_copy(host, user, site):
     profiles, link = [host.profile("pipe"), host.profile("filter")], site.serve("/", article("Ferry"))
     threads, workers = [], []
-    for is_changed in (True, False, True, True, True, True):
+    for is_changed in (False, False, True, True, True, True):
         replace_plugins(host, as_new_version=is_changed)
         await eventually(lambda: not any(map(psutil.Process.is_running, workers)))
         assert all("[1]" in ask(user, profile, link) for profile in profiles)

@@ -77,6 +77,7 @@ class Turn:
         # The message into which the pages have been put, and their text.
         self._lent: tuple[Json, str] | None = None
         self._is_noted = True
+        self._built_in_tools: set[str] = set()
         if answering := asyncio.current_task():
             answering.add_done_callback(self._close_soon)
 
@@ -136,12 +137,15 @@ class Turn:
         return any(link.calls_for_care if self._rules.reads else link.was_shown for link in links)
 
     def _limit_tools(self, body: Json) -> None:
-        offered, withheld = built_in_tools(self._chat.metadata), set()
+        offered = built_in_tools(self._chat.metadata)
+        self._built_in_tools |= offered
+        # On each round the host lists again, in a Pipe's request, those that an earlier round took away.
+        withheld = self._built_in_tools - offered
         if self._rules.mode == Mode.OFF_BY_USER:
             withheld.add(FETCH_TOOL)
         if self._rules.mode != Mode.OFF and self._calls_for_care:
             withheld |= offered - set(SAFE_BUILT_IN_TOOLS) | ({SEARCH_TOOL} if self._rules.is_pipe else set())
-        withhold_tools(body, self._chat.metadata, withheld & offered)
+        withhold_tools(body, self._chat.metadata, withheld & self._built_in_tools)
 
     async def _add_pages(self, body: Json) -> None:
         self._take_pages_back()
