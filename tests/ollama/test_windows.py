@@ -162,7 +162,7 @@ async def test_nor_is_the_prompt_that_asks_for_queries(host, ollama, site):
     profile, log = host.profile("filter", back_end=ollama.model), Log(ollama)
     async with asking_by_api(host, profile, message_about(site, "Chinese", 5, "每条船能坐几个人？")):
         await log.full_prompt()
-    assert log.text.count("loading cache slot") == 2
+    assert log.text.count('msg="completion request"') == 2
     assert "truncat" not in log.text
 
 
