@@ -7,9 +7,17 @@ from hypothesis import strategies as st
 from webpage_assistant import Page, UnreadableError
 from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.catalogue.english import ENGLISH, PIPE_NAME
+from webpage_assistant.catalogue.instructions import CITING_REMINDER
 from webpage_assistant.catalogue.languages import LANGUAGES
 from webpage_assistant.composing.endings import changes_line, ending_after, split_answer, unread_note
-from webpage_assistant.composing.prompt import Source, source_block, source_in_block, source_of, told_apart
+from webpage_assistant.composing.prompt import (
+    Source,
+    pages_block,
+    source_block,
+    source_in_block,
+    source_of,
+    told_apart,
+)
 from webpage_assistant.composing.statuses import losses
 from webpage_assistant.defusing.defuser import Change
 from webpage_assistant.results import Gap
@@ -123,3 +131,9 @@ def test_a_status_names_every_loss():
     assert [losses("a", share, [], ENGLISH) for share in (0.001, 0.999, 1)] == [
         *("Only 1% fitted: a", "Only 99% fitted: a", "")
     ]
+
+
+def test_the_reminder_to_cite_follows_pages_and_nothing_else():
+    lists = {"Unread:": ["https://example.org/"]}
+    assert pages_block(["<source>"], lists).endswith(f"{CITING_REMINDER}\n</linked_pages>\n\n")
+    assert CITING_REMINDER not in pages_block([], lists)

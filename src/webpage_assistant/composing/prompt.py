@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from html import escape, unescape
 
 from webpage_assistant.catalogue.english import ENGLISH
+from webpage_assistant.catalogue.instructions import CITING_REMINDER
 from webpage_assistant.links.address import shown_address
 from webpage_assistant.results import Failure, Page
 
@@ -66,6 +67,7 @@ def pages_block(source_blocks: list[str], lists: dict[str, list[str]]) -> str:
             lines += [heading, *(f"- {item}" for item in items[:_LISTED_ADDRESSES])]
         if len(items) > _LISTED_ADDRESSES:
             lines.append(f"- {ENGLISH.and_more.format(count=len(items) - _LISTED_ADDRESSES)}")
+    lines += [CITING_REMINDER] * bool(source_blocks)
     return "\n".join(["<linked_pages>", *lines, "</linked_pages>", "", ""]) if lines else ""
 
 

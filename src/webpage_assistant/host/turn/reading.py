@@ -82,7 +82,7 @@ class Reading:
         messages = messages.without_our_traces()
         pages = {link: link.page for link in self._shown if link.page}
         # Any page may yet end up among those that are only named.
-        notes = pages_block([], self._absent([]))
+        notes = pages_block([""] * bool(pages), self._absent([]))
         with_tool = self._may_offer_tool(body)
         try:
             allocation = await self._chooser.allocate(
