@@ -11,8 +11,8 @@ from tests.support.host import ROOT, Workbench
 from webpage_assistant.command.bundling.plugins import PLUGINS
 
 RELEASE, RELEASE_COMMIT = "0.1.1", "8faec26"
-LINKS, ROUNDS, SITE_DELAY = 5, 3, 0.2
-CROWDS = (("200 API chats", 200, False), ("100 saved chats", 100, True))
+LINKS, ROUNDS, SITE_DELAY = 5, 2, 0.2
+CROWDS = (("200 API chats", 200, False), ("100 saved chats within 10 s", 100, True))
 
 
 def install_release(host: Workbench) -> None:
@@ -32,8 +32,8 @@ async def crowd(
     async with client_of(host) as client:
         started = time.perf_counter()
         if is_saved:
-            await client.saved_chats_at_once(
-                [(profiles[n % 2], " ".join(links)) for n, links in enumerate(messages)]
+            await client.saved_chats(
+                [(profiles[n % 2], " ".join(links)) for n, links in enumerate(messages)], 10
             )
         else:
             await asyncio.gather(

@@ -65,7 +65,7 @@ async def compare_with_stock(
     client: Client, send: Send, site: CorpusSite, profiles: dict[str, str]
 ) -> list[list[str]]:
     rows = []
-    for count, delay, runs in ((1, 0.2, 9), (5, 0.2, 5), (1, 1, 3), (5, 1, 3)):
+    for count, delay, runs in ((1, 0.2, 9), (5, 0.2, 5), (1, 1, 3)):
         times: dict[str, list[float]] = {name: [] for name in ("stock", *PLUGIN_SET_UPS)}
         for run in range(runs):
             for name, taken in times.items():
@@ -91,7 +91,7 @@ async def overheads(send: Send, site: CorpusSite, profiles: dict[str, str]) -> l
     rows = []
     for name in PLUGIN_SET_UPS:
         samples = []
-        for run in range(40):
+        for run in range(21):
             stock, idle, plain = [
                 await milliseconds(send, profiles[key], ["Hello"]) for key in ("stock", f"idle {name}", name)
             ]
@@ -108,7 +108,7 @@ async def after_quiet(send: Send, site: CorpusSite, profile: str) -> list[str]:
     times = []
     for count in (1, 5):
         samples = []
-        for run in range(3):
+        for run in range(2):
             await asyncio.sleep(IDLE_SECONDS + 2)
             message = " ".join([QUESTION, *(site.link(run * count + n, 0.2) for n in range(count))])
             samples.append(await milliseconds(send, profile, [message]))

@@ -67,7 +67,9 @@ class CorpusSite(LoopbackServer):
 def workbench_for(allowed: str) -> Iterator[Workbench]:
     with tempfile.TemporaryDirectory() as data, StandIn() as model:
         model.respond = lambda _: Reply(["Yes", " it is."])
-        with running_host(Path(data), three_back_ends(model.url)) as host:
+        # With its default of 5 s, the host's SQLite refuses a few chats of a crowd as "locked".
+        settings = three_back_ends(model.url) | {"DATABASE_SQLITE_PRAGMA_BUSY_TIMEOUT": "60000"}
+        with running_host(Path(data), settings) as host:
             workbench = Workbench(host, model)
             workbench.install_plugin_files()
             workbench.allowed = allowed
@@ -125,17 +127,26 @@ class Client:
         self._chat = {"chat_id": (await starting)["chat_id"], "parent_id": body["id"]}
         return arrivals[0]
 
-    async def saved_chats_at_once(self, messages: list[tuple[str, str]]) -> None:
-        """Starts a chat for each profile and text, and waits for all their answers."""
+    async def saved_chats(self, messages: list[tuple[str, str]], within_seconds: float) -> None:
+        """Starts a chat for each profile and text, and waits for all their answers.
+
+        The starts are spread out, because the host's SQLite cannot create so many chats at once.
+        """
         bodies = [self._chat_request(profile, text, None, {"parent_id": None}) for profile, text in messages]
-        starting = asyncio.gather(*(self.post("/api/chat/completions", body) for body in bodies))
-        waiting = {body["id"] for body in bodies}
-        async for frame in self._frames():
-            if '"active":false' in frame:
-                waiting.discard(json.loads(frame[2:])[1]["message_id"])
-            if not waiting:
-                break
-        await starting
+
+        async def start(position: int) -> None:
+            await asyncio.sleep(within_seconds * position / len(bodies))
+            await self.post("/api/chat/completions", bodies[position])
+
+        async def all_answered() -> None:
+            waiting = {body["id"] for body in bodies}
+            async for frame in self._frames():
+                if '"active":false' in frame:
+                    waiting.discard(json.loads(frame[2:])[1]["message_id"])
+                if not waiting:
+                    break
+
+        await asyncio.gather(all_answered(), *map(start, range(len(bodies))))
 
     def _chat_request(self, profile: str, text: str, files: list[Json] | None, place: Json) -> Json:
         message = {"id": str(uuid.uuid4()), "parentId": place["parent_id"], "role": "user", "content": text}
