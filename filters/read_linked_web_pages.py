@@ -12455,7 +12455,7 @@ import re
 
 from _.excerpting.support import passages_behind
 
-STORED_BYTES = 15_000
+STORED_BYTES = 10_000
 _OPENING_CHARACTERS = 200
 _FEWEST_CHARACTERS = 300
 _CITATION = re.compile(r"\\[(\\d[\\d,\\s]{0,40})\\]")
