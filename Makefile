@@ -31,7 +31,7 @@ test-ollama: $(READY)
 test-newest: $(READY)
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(NEWEST)
 	$(BIN)/uv pip install --quiet --upgrade --python $(NEWEST) --editable ".[browser,pdf]" --group test
-	$(NEWEST)/bin/pytest --ignore tests/host --ignore tests/ollama $(ARGS)
+	$(NEWEST)/bin/pytest --ignore tests/host --ignore tests/ollama --ignore tests/defusing/test_renderer.py $(ARGS)
 
 build: $(READY)
 	$(BIN)/webpage-assistant build

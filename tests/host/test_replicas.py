@@ -126,4 +126,5 @@ async def test_a_link_declined_on_one_stays_shut_on_the_other(pair, site):
     host.set_valves(mode="on_demand")
     chat.api, host.model.respond = on_second, calling([read_page(link)])
     await chat.send("Open it anyway")
-    assert (site.hits, tool_replies(host.prompt)[0].startswith("Not read: Not allowed")) == ([], True)
+    assert site.hits == []
+    assert tool_replies(host.prompt)[0].startswith(f"Not read: {link}: Not allowed")
