@@ -139,7 +139,9 @@ def test_running_heads_go_but_repeated_rows_and_changing_figures_stay(page_of):
 def test_title_outline_and_pages_give_the_structure(page_of):
     def describe(writer):
         writer.add_metadata({"/Title": "Harbour guide"})
-        writer.add_outline_item(title="Children", page_number=1, parent=writer.add_outline_item("Fares", 0))
+        writer.add_outline_item(
+            title="Children", page_number=1, parent=writer.add_outline_item(title="Fares", page_number=0)
+        )
 
     page = page_of("PDF", amended(pdf(text("Welcome.", "1 Fares", "Five euros."), text("Half.")), describe))
     assert (page.title, page.gaps) == ("Harbour guide", frozenset())
