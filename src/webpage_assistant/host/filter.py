@@ -34,7 +34,6 @@ class Filter(Plugin):
         __user__: Json,
         __metadata__: Json,
         __model__: Json,
-        __event_emitter__: EventSender | None = None,
         __event_call__: EventSender | None = None,
     ) -> Json:
         """Finds the links while the messages are still as typed, and takes `#` pages from the host."""
@@ -54,7 +53,7 @@ class Filter(Plugin):
             if takes_attachments:
                 __metadata__[HANDED_ATTACHMENTS] = attachments
         else:
-            chat = Chat(__request__, __user__, __metadata__, __model__, __event_emitter__, __event_call__)
+            chat = Chat(__request__, __user__, __metadata__, __model__, __event_call__)
             turn = turns_of(__request__)[_key(__metadata__)] = await open_turn(
                 chat, messages, attachments, rules, self
             )

@@ -1,6 +1,5 @@
 """The Pipe: a model of its own that reads links and has another model answer."""
 
-import asyncio
 from typing import Any
 
 from webpage_assistant.catalogue import problems
@@ -71,7 +70,7 @@ class Pipe(Plugin):
         )
         profile = __request__.app.state.MODELS.get(profile_id) or {"id": profile_id}
         valves = self._valves_for(profile, __metadata__.get(HANDED_VALVES))
-        chat = Chat(__request__, __user__, __metadata__, profile, __event_emitter__, __event_call__)
+        chat = Chat(__request__, __user__, __metadata__, profile, __event_call__)
         if problem := await _model_problem(chat, valves.model):
             return problem
         body = _addressed_to(__request__.app.state.MODELS[valves.model], body, __metadata__)
@@ -94,7 +93,7 @@ class Pipe(Plugin):
             turns[key] = None if host_fault else await open_turn(chat, typed, attachments, rules, self)
         turn = turns[key]
         if not (turn and turn.reads):
-            await _trim_history(chat, body, rules, says_so=is_first_round)
+            await _trim_history(chat, body, rules, __event_emitter__ if is_first_round else None)
         return await (_answer_with_links(chat, body, turn) if turn else _answer(chat, body))
 
     def _valves_for(self, profile: Json, filter_valves: Json | None) -> PipeValves:
@@ -112,12 +111,8 @@ async def _answer(chat: Chat, body: Json) -> Any:
 
 async def _answer_with_links(chat: Chat, body: Json, turn: Turn) -> Any:
     await turn.prepare_round(body)
-    # The sources go to the database; the model need not wait for that.
-    emitting = asyncio.ensure_future(turn.emit_sources(host_sent_its_own=bool(body.get("stream"))))
-    try:
-        response = await call_model(chat.request, body, chat.user)
-    finally:
-        await emitting
+    await turn.emit_sources(host_sent_its_own=bool(body.get("stream")))
+    response = await call_model(chat.request, body, chat.user)
     return await relayed(response, turn.editor, turn.store_cited_passages)
 
 
@@ -165,10 +160,12 @@ async def _overflow_notice(messages: Messages, rules: Rules) -> str:
     return problems.MESSAGE_TOO_LONG.format(tokens=tokens, limit=limit) if tokens > limit else ""
 
 
-async def _trim_history(chat: Chat, body: Json, rules: Rules, *, says_so: bool) -> None:
+async def _trim_history(chat: Chat, body: Json, rules: Rules, tell: EventSender | None) -> None:
+    """Needs none of the host's insides, so that it works where those have changed."""
     messages = Messages.of(body["messages"])
     allocation = await _without_pages(messages, rules)
     if allocation.dropped_exchanges:
         body["messages"] = messages.without_oldest(allocation.dropped_exchanges).prompt("", "")
-        if says_so:
-            await chat.show_status(history_left_out(messages, allocation, chat.phrases))
+        if tell and chat.is_shown_by_host:
+            description = history_left_out(messages, allocation, chat.phrases)
+            await tell({"type": "status", "data": {"description": description, "done": True}})

@@ -43,6 +43,11 @@ class AnswerEditor:
         return self._is_open and self.text.is_finished
 
     @property
+    def is_round_over(self) -> bool:
+        """Whether the model has no more text to give before the host acts on it."""
+        return self._calls_tools or self.is_finished
+
+    @property
     def _is_open(self) -> bool:
         return "text" in vars(self)
 

@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 from webpage_assistant.catalogue.english import Phrases
 from webpage_assistant.catalogue.languages import phrases_for
 from webpage_assistant.catalogue.problems import CALLER_LEFT
-from webpage_assistant.host.openwebui.internals import Json, is_saved_chat
+from webpage_assistant.host.openwebui.internals import Json, is_saved_chat, show_events, store_status
+from webpage_assistant.host.openwebui.writes import Writes
 
 EventSender = Callable[[Json], Awaitable[Any]]
 # The host itself would wait for ever.
@@ -32,10 +34,10 @@ class Chat:
     user: Json
     metadata: Json
     profile: Json
-    send_event: EventSender | None
     call_browser: EventSender | None
     # Shown as under way, since the last one that was shown as done.
     open_statuses: list[str] = field(default_factory=list)
+    writes: Writes = field(default_factory=Writes)
 
     @property
     def id(self) -> str:
@@ -81,18 +83,11 @@ class Chat:
     async def show_status(self, description: str, *, done: bool = True, stored: Json | None = None) -> None:
         """A saved chat keeps `stored` with the status."""
         self.open_statuses[:] = [] if done else [*self.open_statuses, description]
-        if self.send_event and self.is_shown_by_host:
-            await self.send_event(
-                {"type": "status", "data": {"description": description, "done": done, **(stored or {})}}
-            )
-
-    async def during_status(self, description: str, work: Awaitable[_Value]) -> _Value:
-        """The host writes each status to its database; the work need not wait for that."""
-        status = asyncio.ensure_future(self.show_status(description, done=False))
-        try:
-            return await work
-        finally:
-            await status
+        status = {"description": description, "done": done, **(stored or {})}
+        if self.is_saved:
+            self.writes.add(partial(store_status, self.metadata, status))
+        if self.is_shown_by_host:
+            await show_events(self.metadata, "status", [status])
 
     async def confirm(self, card: dict[str, str]) -> bool | None:
         """None where nobody could answer: the host then returns an error object, which is truthy.

@@ -9,6 +9,7 @@ import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from webpage_assistant.catalogue.instructions import TOOL_NAME
@@ -19,10 +20,9 @@ from webpage_assistant.excerpting.wishes import Span
 from webpage_assistant.host.openwebui.chat import Chat
 from webpage_assistant.host.openwebui.internals import (
     Json,
-    show_sources,
+    edit_stored_sources,
+    show_events,
     sources_of_tool_result,
-    store_sources,
-    stored_sources,
     with_source_context,
 )
 from webpage_assistant.host.openwebui.messages import text_of, tool_results, with_typed_text
@@ -141,25 +141,28 @@ class Citations:
         """The browser gets whole texts. Of long earlier pages the chat stores an opening, until `abridge`."""
         if not (self._unsent and self._chat.is_shown_by_host):
             return
-        metadata, events = self._chat.metadata, self.take_events(host_sent_its_own=host_sent_its_own)
-        await show_sources(metadata, events)
-        if self._chat.is_saved:
-            openings = {source_id: opening_of(texts[0]) for source_id, texts in self._earlier.items()}
-            kept = _with_texts(events, openings) if self._is_too_much else events
-            await store_sources(metadata, await stored_sources(metadata) + kept)
+        events = self.take_events(host_sent_its_own=host_sent_its_own)
+        openings = {source_id: opening_of(texts[0]) for source_id, texts in self._earlier.items()}
+        kept = _with_texts(events, openings) if self._is_too_much else events
+        self._store(lambda stored: stored + kept)
+        await show_events(self._chat.metadata, "source", events)
 
     async def abridge(self, answer: str, words: list[str], in_worker: Callable[..., Awaitable[Any]]) -> None:
         """Stores, of the earlier pages, the passages that `answer` rests on. `words` led to the passages."""
         if not (self._chat.is_saved and self._is_too_much) or answer == self._abridged_for:
             return
-        self._abridged_for, metadata = answer, self._chat.metadata
+        self._abridged_for = answer
         texts = {
             self._ids.index(source_id) + 1: "\n\n".join(parts) for source_id, parts in self._earlier.items()
         }
         with suppress(UnreadableError):  # The whole texts are stored instead.
             texts = await in_worker(abridged, texts, answer, words)
         by_id = {self._ids[number - 1]: text for number, text in texts.items()}
-        await store_sources(metadata, _with_texts(await stored_sources(metadata), by_id))
+        self._store(partial(_with_texts, texts=by_id))
+
+    def _store(self, edit: Callable[[list[Json]], list[Json]]) -> None:
+        if self._chat.is_saved:
+            self._chat.writes.add(partial(edit_stored_sources, self._chat.metadata, edit))
 
     @property
     def _is_too_much(self) -> bool:

@@ -5,7 +5,7 @@ They are made when used, so the rest of the package loads without the host.
 
 import re
 import sys
-from collections.abc import MutableMapping
+from collections.abc import Callable, MutableMapping
 from dataclasses import dataclass
 from importlib import import_module
 from operator import attrgetter
@@ -52,6 +52,7 @@ _chat_entry = _needed("models.chats", "Chats.get_chat_by_id")
 _chat_messages = _needed("models.chats", "Chats.get_messages_map_by_chat_id")
 _message_field = _needed("models.chats", "Chats.get_message_metadata")
 _update_message = _needed("models.chats", "Chats.upsert_message_to_chat_by_id_and_message_id")
+_add_status = _needed("models.chats", "Chats.add_message_status_to_chat_by_id_and_message_id")
 _branch_to = _needed("utils.misc", "get_message_list")
 _error_detail = _needed("utils.misc", "get_response_error_detail")
 _has_permission = _needed("utils.access_control", "has_permission")
@@ -125,19 +126,21 @@ async def was_started_by_a_model(chat_id: str) -> bool:
     return bool(meta.get("automation_id") or (meta.get("internal") and meta.get("type") != "note"))
 
 
-async def show_sources(metadata: Json, sources: list[Json]) -> None:
-    """Stores nothing: the host would rewrite the whole chat for each source."""
+async def show_events(metadata: Json, kind: str, events: list[Json]) -> None:
+    """Sends them to the browser, and stores nothing."""
     send = await _event_emitter(metadata, update_db=False)
-    for source in sources:
-        await send({"type": "source", "data": source})
+    for event in events:
+        await send({"type": kind, "data": event})
 
 
-async def stored_sources(metadata: Json) -> list[Json]:
-    return list(await _message_field(metadata["chat_id"], metadata["message_id"], "sources") or [])
+async def store_status(metadata: Json, status: Json) -> None:
+    await _add_status(metadata["chat_id"], metadata["message_id"], status)
 
 
-async def store_sources(metadata: Json, sources: list[Json]) -> None:
-    await _update_message(metadata["chat_id"], metadata["message_id"], {"sources": sources}, touch=False)
+async def edit_stored_sources(metadata: Json, edit: Callable[[list[Json]], list[Json]]) -> None:
+    place = metadata["chat_id"], metadata["message_id"]
+    sources = edit(list(await _message_field(*place, "sources") or []))
+    await _update_message(*place, {"sources": sources}, touch=False)
 
 
 def output_being_continued() -> list[Json]:

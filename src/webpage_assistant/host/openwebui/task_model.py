@@ -23,8 +23,9 @@ async def ask_task_model(chat: Chat, model: AnsweringModel, prompt: str, status:
         if (models.get(body["model"]) or {}).get("owned_by") == "ollama":
             loading = model.loading_options if body["model"] == model.id else None
             body["options"] = _BRIEF_JSON | (body.get("options") or {}) | (loading or {})
+        await chat.show_status(status, done=False)
         call = call_model(side_request(chat.request), body, chat.user, bypass_system_prompt=True)
-        reply = await chat.during_status(status, asyncio.wait_for(call, TASK_SECONDS))
+        reply = await asyncio.wait_for(call, TASK_SECONDS)
         return str(reply["choices"][0]["message"]["content"] or "")
     except Exception as error:
         log.warning("the task model gave no queries (%s)", type(error).__name__)

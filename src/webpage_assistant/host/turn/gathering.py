@@ -83,9 +83,8 @@ class Gatherer:
                         link.failed(UnreadableError(Cause.UNCONFIRMED if consent is None else Cause.DECLINED))
                     )
         if links := [link for link in links if not link.result]:
-            await self._chat.during_status(
-                self._chat.phrases.reading, asyncio.gather(*map(self._read_one, links))
-            )
+            await self._chat.show_status(self._chat.phrases.reading, done=False)
+            await asyncio.gather(*map(self._read_one, links))
 
     async def _read_one(self, link: Link) -> None:
         link.settle(await self._reader.read_one(link.address, link.alternatives))
@@ -94,17 +93,12 @@ class Gatherer:
         """The browser shows one card at a time, so models that answer side by side share its answer."""
         chat = self._chat
         answers: dict[str, bool | None] = kept_on(chat.request, "web_page_consent", dict)
-        one_card = kept_on(chat.request, "web_page_card", asyncio.Lock)
-
-        async def ask() -> None:
-            async with one_card:
-                if unasked := [link for link in links if link.key not in answers]:
-                    card = consent_card(
-                        {link.address: bool(link.attachment) for link in unasked}, chat.phrases
-                    )
-                    answers.update(dict.fromkeys((link.key for link in unasked), await chat.confirm(card)))
-
-        await (chat.during_status(chat.phrases.awaiting_consent, ask()) if chat.has_browser else ask())
+        if chat.has_browser:
+            await chat.show_status(chat.phrases.awaiting_consent, done=False)
+        async with kept_on(chat.request, "web_page_card", asyncio.Lock):
+            if unasked := [link for link in links if link.key not in answers]:
+                card = consent_card({link.address: bool(link.attachment) for link in unasked}, chat.phrases)
+                answers.update(dict.fromkeys((link.key for link in unasked), await chat.confirm(card)))
         return [answers[link.key] for link in links]
 
     async def _fall_back(self, links: list[Link]) -> None:

@@ -29,6 +29,7 @@ from webpage_assistant.host.openwebui.tools import (
     built_in_tools,
     withhold_tools,
 )
+from webpage_assistant.host.openwebui.writes import in_background
 from webpage_assistant.host.turn.conversation import MAX_MESSAGE_CHARACTERS, Conversation, conversation_of
 from webpage_assistant.host.turn.links import Standing
 from webpage_assistant.host.turn.reading import Reading
@@ -36,9 +37,6 @@ from webpage_assistant.host.turn.records import NOT_TYPED_FIELD
 from webpage_assistant.host.turn.rules import Mode, Rules, shared
 from webpage_assistant.links.address import shown_address
 from webpage_assistant.results import Failure
-
-# The event loop holds a task only weakly.
-_closings: set["asyncio.Task[None]"] = set()
 
 
 def turns_of(request: Any) -> dict[tuple[str, object], "Turn | None"]:
@@ -79,7 +77,7 @@ class Turn:
         self._is_noted = True
         self._built_in_tools: set[str] = set()
         if answering := asyncio.current_task():
-            answering.add_done_callback(self._close_soon)
+            answering.add_done_callback(lambda _: in_background(self._close()))
 
     @property
     def reads(self) -> bool:
@@ -117,7 +115,11 @@ class Turn:
         if self._lent:
             self._take_pages_back()
             await self.emit_sources(host_sent_its_own=True)
-        return self._editor.edit_event(event) if self._editor else event
+        if self._editor:
+            event = self._editor.edit_event(event)
+            if self._editor.is_round_over:
+                await self._chat.writes.finish()
+        return event
 
     async def finish_stored(self, message: Json) -> None:
         """For the Filter, once the host has stored the answer."""
@@ -127,9 +129,11 @@ class Turn:
             await self.store_cited_passages()
 
     async def store_cited_passages(self) -> None:
+        """And whatever else is still to be stored."""
         if self._reading and self._editor and (answer := self._editor.text_so_far):
             words = self._reading.search_words
             await self._reading.citations.abridge(split_answer(answer).own, words, self._rules.in_worker)
+        await self._chat.writes.finish()
 
     @property
     def _calls_for_care(self) -> bool:
@@ -159,6 +163,7 @@ class Turn:
             except asyncio.CancelledError:
                 if self._chat.open_statuses:
                     await self._chat.show_status(self._chat.phrases.stopped)
+                await self._chat.writes.finish()
                 raise
         block = self._reading.compose(body, planned)
         self._lent = body["messages"][asked_position(body["messages"]) or 0], block
@@ -221,11 +226,6 @@ class Turn:
         ]
         extras = {"sources": self._reading.citations.take_events(host_sent_its_own=False), "unread": unread}
         return {name: value for name, value in extras.items() if value}
-
-    def _close_soon(self, _answering: object) -> None:
-        closing = asyncio.create_task(self._close())
-        _closings.add(closing)
-        closing.add_done_callback(_closings.discard)
 
     async def _close(self) -> None:
         """One task serves all rounds of an answer, however it ends: no hook runs after Stop or an error."""
