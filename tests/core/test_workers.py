@@ -131,6 +131,19 @@ async def test_one_worker_stays_warm_until_it_is_let_go(monkeypatch):
     await eventually(lambda: not own())
 
 
+async def test_jobs_that_come_one_by_one_stay_with_one_worker(workers, tmp_path):
+    busy = asyncio.create_task(run(workers, jobs.wait_for, tmp_path / "go"))
+    await asyncio.sleep(0)
+    await run(workers, abs, 1, user="another")
+    (tmp_path / "go").touch()
+    await busy
+    process_ids = set()
+    for _ in range(4):
+        await eventually(lambda: len(workers._idle) == 2)
+        process_ids.add(await run(workers, os.getpid))
+    assert len(process_ids) == 1
+
+
 async def test_a_server_that_cannot_start_a_worker_says_so(monkeypatch):
     monkeypatch.setattr(sys, "executable", "/no/such/python")
     assert await run(Workers(), abs, 1) == Cause.NO_WORKER

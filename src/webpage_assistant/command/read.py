@@ -4,15 +4,14 @@ Most of its time goes into loading libraries. So the worker starts first and loa
 cutting, while this process loads those for fetching: hence the imports inside functions.
 """
 
-import asyncio
 import json
+import os
 import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from webpage_assistant.catalogue.english import ENGLISH
 from webpage_assistant.command.errors import CommandError
-from webpage_assistant.fetching.deadline import Deadline
 from webpage_assistant.reading.worker_loop import Named
 from webpage_assistant.reading.workers import shared_workers
 from webpage_assistant.results import Failure, Page, UnreadableError
@@ -28,6 +27,8 @@ def run(options: Namespace) -> int:
     if options.part < 1:
         raise CommandError("--part: parts count from 1", _USAGE_STATUS)
     shared_workers().warm_up()
+    import asyncio
+
     settings = _settings_from(options)
     if sys.stderr.isatty():
         print(f"{ENGLISH.reading}…", file=sys.stderr)
@@ -40,6 +41,8 @@ def run(options: Namespace) -> int:
 
 
 def _settings_from(options: Namespace) -> "Settings":
+    # Looking for pydantic's plugins means opening every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     from pydantic import ValidationError
 
     from webpage_assistant.settings import Settings, problems_in
@@ -57,6 +60,9 @@ def _settings_from(options: Namespace) -> "Settings":
 
 
 async def _read_and_cut(options: Namespace, settings: "Settings") -> list[Page | Failure]:
+    import asyncio
+
+    from webpage_assistant.fetching.deadline import Deadline
     from webpage_assistant.reading.reader import Reader
 
     wish = settings.max_characters_per_page, options.part_tokens, options.focus, options.part

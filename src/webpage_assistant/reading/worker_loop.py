@@ -24,6 +24,9 @@ _WORN_MEGABYTES = 160
 # The server kills a late worker itself. This ends one whose server is gone, and is above any page timeout.
 _LONGEST_JOB_SECONDS = 70
 _NICENESS = 5
+_PACKAGE = __name__.partition(".")[0]
+# What the jobs for an ordinary page need.
+_PRELOADED = ("formats.table", "composing.room", "composing.queries")
 _PR_SET_PDEATHSIG = 1
 
 
@@ -35,8 +38,7 @@ class Named:
     name: str
 
     def __call__(self, *arguments: object) -> Any:
-        package = __name__.partition(".")[0]
-        return getattr(import_module(f"{package}.{self.module}"), self.name)(*arguments)
+        return getattr(import_module(f"{_PACKAGE}.{self.module}"), self.name)(*arguments)
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ def serve() -> None:
     _confine()
     gc.disable()  # What is loaded now stays for good.
     Named("cleaning.cleaner", "clean")(b"<p>A first page loads the libraries and the scorer.", "")
+    for module in _PRELOADED:
+        import_module(f"{_PACKAGE}.{module}")
     gc.freeze()
     gc.enable()
     reply = Reply()

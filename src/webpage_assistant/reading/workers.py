@@ -1,23 +1,25 @@
 """Runs parsing, cleaning and excerpting in other processes, where no page can stall the server."""
 
-import asyncio
 import logging
 import os
 import threading
+import time
 from collections import Counter, deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from webpage_assistant.catalogue.causes import Cause
-from webpage_assistant.fetching.deadline import Deadline
 from webpage_assistant.reading.worker_loop import Reply
 from webpage_assistant.reading.worker_process import WorkerLostError, WorkerProcess
 from webpage_assistant.results import UnreadableError
 from webpage_assistant.threads import THREAD_NAME
+
+if TYPE_CHECKING:
+    from webpage_assistant.fetching.deadline import Deadline
 
 MAX_CORES = 4
 IDLE_SECONDS = 30
@@ -52,18 +54,27 @@ class Workers:
         # By user. The one whose turn is next comes first.
         self._waiting: dict[str, deque[_Job]] = {}
         self._running: Counter[str] = Counter()
+        # The last one takes the next job: its caches are the warmest, and the others get to leave.
+        self._idle: list[WorkerProcess] = []
         self._count = self._free = self._generation = self._keepers = 0
 
     async def run(
-        self, function: Callable[..., _Product], *arguments: object, deadline: Deadline, user: str = ""
+        self, function: Callable[..., _Product], *arguments: object, deadline: "Deadline", user: str = ""
     ) -> _Product:
         """Raises `UnreadableError` if the job fails. Cancelling it kills its worker."""
+        import asyncio  # The command starts a worker first, and loads this meanwhile.
+
+        async def grow_meanwhile() -> None:
+            for doublings in range(10):
+                await asyncio.sleep(_GROWING_SECONDS * 2**doublings)
+                self._grow()
+
         job = _Job((function, arguments), user)
         with self._changed:
             self._waiting.setdefault(user, deque()).append(job)
-            self._changed.notify()
+            self._changed.notify_all()
             self.warm_up()
-        growing = asyncio.create_task(self._grow_meanwhile())
+        growing = asyncio.create_task(grow_meanwhile())
         try:
             with deadline.paused():
                 await asyncio.wrap_future(job.taken)
@@ -92,11 +103,6 @@ class Workers:
             self._keepers -= 1
             self._generation += 1
             self._changed.notify_all()
-
-    async def _grow_meanwhile(self) -> None:
-        for doublings in range(10):
-            await asyncio.sleep(_GROWING_SECONDS * 2**doublings)
-            self._grow()
 
     def _grow(self) -> None:
         with self._changed:
@@ -135,19 +141,32 @@ class Workers:
 
     def _next_job(self, worker: WorkerProcess, generation: int) -> _Job | None:
         """None when the worker is to leave."""
+        leaves_at = time.monotonic() + IDLE_SECONDS
         with self._changed:
-            while generation == self._generation and worker.is_alive:
-                users = (user for user in self._waiting if self._running[user] < self._cores)
-                if (user := min(users, key=self._running.__getitem__, default=None)) is not None:
-                    job = self._waiting[user][0]
-                    if self._take(job):
-                        job.worker = worker
-                        self._running[user] += 1
-                        self._free -= 1
-                        return job
-                elif not self._changed.wait(IDLE_SECONDS) and not (self._keepers and self._count == 1):
-                    break
+            self._idle.append(worker)
+            try:
+                while generation == self._generation and worker.is_alive:
+                    if worker is self._idle[-1] and (job := self._first_in_line()):
+                        if self._take(job):
+                            job.worker = worker
+                            self._running[job.user] += 1
+                            self._free -= 1
+                            return job
+                    elif (seconds := leaves_at - time.monotonic()) > 0:
+                        self._changed.wait(seconds)
+                    elif self._keepers and self._idle == [worker] and not self._running:
+                        leaves_at = time.monotonic() + IDLE_SECONDS
+                    else:
+                        break
+            finally:
+                self._idle.remove(worker)
+                self._changed.notify_all()
         return None
+
+    def _first_in_line(self) -> _Job | None:
+        users = (user for user in self._waiting if self._running[user] < self._cores)
+        user = min(users, key=self._running.__getitem__, default=None)
+        return None if user is None else self._waiting[user][0]
 
     def _take(self, job: _Job) -> bool:
         """False if nobody waits for the job any more."""
