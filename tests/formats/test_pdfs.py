@@ -79,6 +79,83 @@ def test_other_scripts_have_their_spaces_and_their_order(words, letters, drawn, 
     assert words(f"BT /Coded 10 Tf 72 700 Td {drawn} ET", **coded_font(letters)) == read
 
 
+@pytest.mark.parametrize(
+    ("letters", "drawn", "read"),
+    [
+        ("د---ي----\u064e", "[<0001> -200 <000a> 200 <0005>] TJ", "يَد"),
+        ("د---ي----\u064e", "[-500 <0005> 420 <000a> 480 <0001>] TJ", "يَد"),
+        ("क---ल----\u0947", "[<0001> 300 <000a> -300 <0005>] TJ", "केल"),
+        ("\ufeaa\ufef3", "[<0001> -900 <0002>] TJ", "يد"),
+        ("د- -ی", "[<00010003> 400 <0005>] TJ", "ی\u200cد"),
+        ("1\xad3", "<000100020003> Tj", "1-3"),
+    ],
+    ids=[
+        "vowel sign",
+        "drawn from the right",
+        "Indic vowel sign",
+        "stretched",
+        "non-joiner",
+        "hyphen named soft",
+    ],
+)
+def test_signs_and_strokes_leave_words_whole(words, letters, drawn, read):
+    font = coded_font(letters)
+    font["fonts"] = font["fonts"].replace("400]", "400 10 10 0]")
+    assert words(f"BT /Coded 10 Tf 72 700 Td {drawn} ET", **font) == read
+
+
+def test_an_unnamed_stroke_in_an_arabic_font_is_no_letter(words):
+    table = stream("2 beginbfchar\n<01> <062f>\n<02> <064a>\nendbfchar")
+    font = "/Plain << /Subtype /TrueType /ToUnicode 3 0 R >>"
+    assert words("BT /Plain 10 Tf <01> Tj <23> Tj <1f> Tj <02> Tj ET", fonts=font, objects=[table]) == "يد"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "collection", "codes", "read"),
+    [
+        ("Identity-H", "Japan1", "00220465034b027b", "A亜あ。"),
+        ("Identity-V", "Japan1", "04651ed0", "亜。"),
+        ("Identity-H", "GB1", "03ac1e16", "啊齄"),
+        ("Identity-H", "Korea1", "043e0d6c1f77", "가伽詰"),
+        ("Identity-H", "CNS1", "0253176b", "一籲"),
+        ("KSCms-UHC-H", "Korea1", "41b0a1", "A가"),
+        ("90msp-RKSJ-H", "Japan1", "41889f", "A亜"),
+        ("UniGB-UTF16-H", "GB1", "554ad840dc00", "啊𠀀"),
+    ],
+)
+def test_an_east_asian_font_needs_no_table_of_its_own(words, encoding, collection, codes, read):
+    font = (
+        f"/Coded << /Subtype /Type0 /Encoding /{encoding}"
+        f" /DescendantFonts [<< /CIDSystemInfo << /Ordering ({collection}) >> >>] >>"
+    )
+    assert words(f"BT /Coded 10 Tf <{codes}> Tj ET", fonts=font) == read
+
+
+def test_a_composite_font_may_have_codes_of_one_byte(words):
+    letters = "2 beginbfchar <01> <0434> <02> <0430> endbfchar"
+    table = stream(f"1 begincodespacerange <00> <ff> endcodespacerange {letters}")
+    font = "/Coded << /Subtype /Type0 /Encoding 3 0 R /ToUnicode 3 0 R /DescendantFonts [<< >>] >>"
+    assert words("BT /Coded 10 Tf <0102> Tj ET", fonts=font, objects=[table]) == "да"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "charset"),
+    [("0003 0b0c0d", "00 0187 0188 0013"), ("8101 0b01 01 0d0013", "01 018701")],
+    ids=["listed", "in ranges"],
+)
+def test_a_compact_font_is_asked_what_its_codes_mean(words, encoding, charset):
+    def listed(*items):
+        bounds = itertools.accumulate(map(len, items), initial=1)
+        return bytes([0, len(items), 1, *bounds]) + b"".join(items)
+
+    places = b"\x1e\x10\x0f\x0c\x02" + bytes([139 + 60, 16, 139 + 80, 15])
+    program = b"\1\0\4\1" + listed(b"Maths") + listed(places) + listed(b"alpha", b"lessequal")
+    program = (program.ljust(60) + bytes.fromhex(encoding)).ljust(80) + bytes.fromhex(charset)
+    font = "/Maths << /Subtype /Type1 /FontDescriptor << /FontFile3 3 0 R >> >>"
+    file = stream(program.decode("latin-1"), "/Subtype /Type1C")
+    assert words("BT /Maths 10 Tf <0b0c0d> Tj ET", fonts=font, objects=[file]) == "α≤2"
+
+
 def test_vertical_writing_is_read_down_its_columns(words):
     drawn = "BT /Coded 10 Tf 500 700 Td <0001> Tj 0 -10 Td <0002> Tj -12 10 Td <0003> Tj ET"
     assert words(drawn, **coded_font("港の朝", "Identity-V")) == "港の\n朝"

@@ -9,13 +9,19 @@ from pypdf._cmap import get_encoding
 from pypdf._codecs import adobe_glyphs
 from pypdf._codecs.core_font_metrics import CORE_FONT_METRICS
 
+from webpage_assistant.formats.pdf.compact_fonts import built_in_encoding
+from webpage_assistant.formats.pdf.east_asian import codec_for, collection
+
 UNKNOWN = "\ufffd"
 RIGHT_TO_LEFT = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 
+# Invisible, but unlike an empty string it keeps its place in the line.
+_NO_TEXT = "\u061c"
 _LAST_CODE = 0xFFFF
 _ESCAPE = re.compile(rb"\\(?:([0-7]{1,3})|\r\n?|\n|(.))", re.S)
 _ESCAPED = {b"n": b"\n", b"r": b"\r", b"t": b"\t", b"b": b"\b", b"f": b"\f", None: b""}
 RIGHT_TO_LEFT_LETTER = re.compile(f"[{RIGHT_TO_LEFT}]")
+_ONE_BYTE_CODES = re.compile(rb"begincodespacerange\s*<\w\w>\s*<\w\w>\s*end")
 _NUMBERED_NAME = re.compile(r"u(?:ni)?([0-9A-F]{4})")
 # Where TeX's two usual encodings keep them. Its bitmap fonts name no glyph.
 _TEX_LIGATURES = {
@@ -56,20 +62,20 @@ def entry(dictionary: Any, key: str, default: Any = None) -> Any:
 
 class Font:
     def __init__(self, resource: Any) -> None:
-        self._encoding, self._unicode = get_encoding(resource)
+        encoding, self._unicode = get_encoding(resource)
+        # What a code stands for where the font's own table is silent: a letter, or a glyph's `/name`.
+        self._encoding: dict[int, str] = encoding if isinstance(encoding, dict) else {}
+        self._codec: str | None = None
         self._is_composite = entry(resource, "/Subtype") == "/Type0"
-        code_map = str(entry(resource, "/Encoding", ""))
-        self._codes_are_text = code_map.startswith("/Uni") or isinstance(entry(resource, "/ToUnicode"), str)
-        self.is_vertical = self._is_composite and code_map.endswith("-V")
+        self._has_byte_codes = not self._is_composite
+        self.is_vertical = False
         self._widths: dict[int, float] = {}
         self._default_width = 1.0
         self.height = 1.0  # Of its letters, at a font size of 1.
-        if not self._is_composite:
-            self._measure_simple(resource)
-        elif code_map.startswith("/") and "Identity" not in code_map:
-            self._widths = dict.fromkeys(range(128), 0.5)  # Its own are listed by numbers that we lack.
-        elif not self.is_vertical:
-            self._measure_composite(resource["/DescendantFonts"][0].get_object())
+        if self._is_composite:
+            self._open_composite(resource)
+        else:
+            self._open_simple(resource)
         widths = [width for width in self._widths.values() if width]
         self.is_monospaced = len(widths) > 4 and max(widths) - min(widths) < 0.01 < 0.7 - widths[0]
         self._glyphs: dict[int, Glyphs] = {}
@@ -88,33 +94,40 @@ class Font:
         self._strings.clear()
 
     def _codes(self, data: bytes) -> bytes | list[int]:
-        if not self._is_composite:
+        if self._has_byte_codes:
             return data
-        if isinstance(self._encoding, str) and self._encoding not in ("utf-16-be", "charmap"):
-            self._codes_are_text = True
-            return list(map(ord, data.decode(self._encoding, "replace")))
-        if self._encoding != "utf-16-be" and self._unicode.get(-1) == 1:
-            return data
+        if self._codec:
+            return list(map(ord, data.decode(self._codec, "replace")))
         return [high << 8 | low for high, low in zip(data[::2], data[1::2], strict=False)]
 
     def _glyph(self, code: int) -> Glyphs:
-        text = in_drawn_order(self._text(code))
         width = self._widths.get(code, self._default_width)
+        text = in_drawn_order(self._text(code))
+        if text == "\xad" and width:  # Many fonts give their one hyphen the soft one's name.
+            text = "-"
         return self._glyphs.setdefault(code, Glyphs(text, width, 1, code == 32 and not self._is_composite))
 
     def _text(self, code: int) -> str:
+        if self._codec:
+            return chr(code)
         if isinstance(mapped := self._unicode.get(chr(code)), str):
             return mapped
+        text = self._encoding.get(code, UNKNOWN)
         if self._is_composite:
-            return chr(code) if self._codes_are_text else UNKNOWN
-        text = self._encoding.get(code, UNKNOWN) if isinstance(self._encoding, dict) else chr(code)
+            return text
         if text in (f"/a{code}", f"/{code}", chr(code)):
             return _TEX_LIGATURES.get(code, chr(code))
         if len(text) > 1 and text.startswith("/"):
             return "".join(map(_named_glyph, text[1:].partition(".")[0].split("_")))
         return text
 
-    def _measure_simple(self, resource: Any) -> None:
+    def _open_simple(self, resource: Any) -> None:
+        self._encoding = self._encoding or {code: chr(code) for code in range(256)}
+        program = entry(entry(resource, "/FontDescriptor"), "/FontFile3")
+        if "/Encoding" not in resource and entry(program, "/Subtype") == "/Type1C":
+            self._encoding |= built_in_encoding(program.get_data())
+        elif "/Encoding" not in resource and RIGHT_TO_LEFT_LETTER.search(str(self._unicode)):
+            self._encoding = dict.fromkeys(range(256), _NO_TEXT)  # The strokes that stretch Arabic words.
         unit = abs(float(entry(resource, "/FontMatrix", [0.001])[0]))
         listed = enumerate(entry(resource, "/Widths", [])[:256], int(entry(resource, "/FirstChar", 0)))
         self._widths = {code: float(width.get_object()) * unit for code, width in listed}
@@ -124,6 +137,20 @@ class Font:
             self._widths = {code: known.get(self._text(code), known["default"]) / 1000 for code in range(256)}
         if entry(resource, "/Subtype") == "/Type3" and any(self._widths.values()):
             self.height = 2 * fmean(filter(None, self._widths.values()))
+
+    def _open_composite(self, resource: Any) -> None:
+        descendant, code_map = resource["/DescendantFonts"][0].get_object(), entry(resource, "/Encoding", "")
+        self.is_vertical = str(code_map).endswith("-V")
+        if not isinstance(code_map, str):
+            self._has_byte_codes = bool(_ONE_BYTE_CODES.search(code_map.get_data()))
+        elif "Identity" in code_map:
+            self._encoding = collection(str(entry(entry(descendant, "/CIDSystemInfo"), "/Ordering")))
+            self._codec = "utf-16-be" if isinstance(entry(resource, "/ToUnicode"), str) else None
+        else:
+            self._codec = codec_for(code_map)
+            self._widths = dict.fromkeys(range(128), 0.5)  # Its own are listed by numbers that we lack.
+        if not self._widths and not self.is_vertical:
+            self._measure_composite(descendant)
 
     def _measure_composite(self, descendant: Any) -> None:
         """The list holds `first [width ...]` and `first last width`."""

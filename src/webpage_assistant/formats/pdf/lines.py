@@ -19,6 +19,7 @@ _WIDEST_LETTER_SPACING = 0.5
 _LINE_SHIFT = 0.6
 _RAISED = 0.2
 _OVERPRINT = 0.1
+_OVERHANG = 0.5
 _LONGEST_GAP_IN_CODE = 40
 
 # TeX draws an accent, steps back, and draws the letter.
@@ -31,6 +32,16 @@ _ACCENTS = dict(
 )
 # Ligatures, shaped Arabic letters, and radicals that stand for the characters they look like.
 _SHAPED = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
+_NON_JOINER = "\u200c"
+# Arabic letters in a shape that joins the next one. What parts them from it is a stretch.
+_JOINING = "".join(
+    letter
+    for letter in map(chr, range(0xFB50, 0xFEFD))
+    if unicodedata.decomposition(letter).startswith(("<initial>", "<medial>"))
+)
+_GAP_IN_A_WORD = re.compile(
+    rf"(?<=[{_JOINING}])[ |{_NON_JOINER}]++(?=[{RIGHT_TO_LEFT}])|(?<=\u0640){_NON_JOINER}++"
+)
 _LEADER = re.compile(r"(?:[.·] ?){6,}+")
 _LEFT_TO_RIGHT = rf"[^\W{RIGHT_TO_LEFT}]"
 _LEFT_TO_RIGHT_STRETCH = re.compile(rf"{_LEFT_TO_RIGHT}(?:[^\w{RIGHT_TO_LEFT}]{{0,3}}+{_LEFT_TO_RIGHT})*+")
@@ -74,28 +85,50 @@ def _on_one_line(runs: list[Run]) -> Iterator[list[Run]]:
 def _line(runs: list[Run]) -> Line:
     has_right_to_left = RIGHT_TO_LEFT_LETTER.search("".join([run.text for run in runs]))
     if has_right_to_left:
-        runs = sorted(runs, key=lambda run: run.start)
+        runs = _from_left_to_right(runs)
     is_code = all(run.is_monospaced for run in runs)
     texts, reach = [runs[0].text], runs[0].end
     spacing = _letter_spacing(runs)
     for before, run in pairwise(runs):
-        gap = (run.start - (reach if has_right_to_left else before.end)) / max(run.size, before.size)
-        reach = max(reach, run.end)
+        gap = (run.start - reach) / max(run.size, before.size)
+        # A vowel sign is drawn over its letter, and takes no room.
+        reach = max(reach, run.end) if has_right_to_left or run.end == run.start else run.end
         if gap < -WORD_GAP and (accent := _ACCENTS.get(texts[-1][-1:])):
             letter = unicodedata.normalize("NFC", run.text[:1].replace("ı", "i") + accent)
             texts[-1] = texts[-1][:-1] + letter + run.text[1:]
         else:
+            if has_right_to_left and gap < -WORD_GAP and texts[-1].endswith(" "):
+                texts[-1] = texts[-1][:-1] + _NON_JOINER  # It is drawn as a space, and then drawn over.
             texts += [_between(before, run, gap - spacing, is_code), run.text]
     text = "".join(texts).replace("\n", " ").rstrip()
     if has_right_to_left:
-        text = _in_reading_order(text)
+        text = _GAP_IN_A_WORD.sub("", _in_reading_order(text))
     text = _SHAPED.sub(lambda shaped: unicodedata.normalize("NFKC", shaped[0]), text)
     text = strip_invisible(text[:-1] + text[-1:].replace("\xad", "-"))
     if not is_code:
         text = " ".join(_LEADER.sub(" … ", text).split())
     longest = max(runs, key=lambda run: len(run.text))
-    start = min(run.start for run in runs)
-    return Line(text, start, reach, longest.baseline, longest.size, longest.degrees, is_code)
+    start, end = min(run.start for run in runs), max(run.end for run in runs)
+    return Line(text, start, end, longest.baseline, longest.size, longest.degrees, is_code)
+
+
+def _from_left_to_right(runs: list[Run]) -> list[Run]:
+    """A vowel sign or a joiner goes to the left end of its letter, wherever it stands over it."""
+    letters: list[Run] = []
+    signs: list[tuple[Run, int]] = []
+    for run in runs:
+        if all(sign == _NON_JOINER or unicodedata.category(sign) == "Mn" for sign in run.text):
+            signs.append((run, len(letters)))
+        else:
+            letters.append(run)
+    placed = []
+    for sign, following in signs:
+        # Its letter is drawn after it, except by programs that draw from right to left.
+        near = letters[max(following - 1, 0) : following + 1]
+        near = near[1:] if near[1:] and near[0].start < near[1].start else near
+        letter = next((run for run in near if run.start - _OVERHANG * run.size < sign.start < run.end), sign)
+        placed.append(letter._replace(text=sign.text, end=letter.start))
+    return sorted(placed + letters, key=lambda run: run.start)
 
 
 def _letter_spacing(runs: list[Run]) -> float:
