@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.attacks import hostile_answers, remote_loads
 from webpage_assistant.defusing.defuser import Change, Defuser, defuse_source
+from webpage_assistant.defusing.previews import Pane
 
 URL = "https://example.org/a.png"
 PICTURE = f"![alt]({URL})"
@@ -14,6 +15,7 @@ FRAME = f'<iframe src="{URL}"></iframe>'
 CODE = f'let v = vec![1, 2];\n<script src="{URL}"></script><img src="{URL}">\n{FRAME}\n{PICTURE}\n'
 STATIC_PAGE = '```html\n<html><h1>Hello!</h1><a href="https://example.org">More</a></html>\n```\n'
 SCRIPT = f'```js\nfetch("{URL}")\n```\n'
+OPEN_PANE = Pane().after([STATIC_PAGE])
 
 
 def fenced(margin="", first=None):
@@ -109,10 +111,10 @@ def test_a_page_that_could_load_is_not_previewed(code):
 
 
 def test_the_pane_is_shared_with_earlier_answers():
-    assert defuse(SCRIPT, earlier=[STATIC_PAGE]).startswith("```jsx\n")
-    assert defuse(STATIC_PAGE, earlier=[SCRIPT]).startswith("```xhtml\n")
-    assert defuse(STATIC_PAGE, earlier=[STATIC_PAGE]) == STATIC_PAGE
-    assert defuse("<script>go()</script>", earlier=[STATIC_PAGE]) == "<script>go()</script >"
+    assert defuse(SCRIPT, pane=OPEN_PANE).startswith("```jsx\n")
+    assert defuse(STATIC_PAGE, pane=Pane().after([SCRIPT])).startswith("```xhtml\n")
+    assert defuse(STATIC_PAGE, pane=OPEN_PANE) == STATIC_PAGE
+    assert defuse("<script>go()</script>", pane=OPEN_PANE) == "<script>go()</script >"
 
 
 @pytest.mark.parametrize(
@@ -130,7 +132,14 @@ def test_prose_and_finished_lines_of_code_are_not_held_back(text):
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"citations_vanish": True}, {"earlier": [STATIC_PAGE]}, {"as_json": True}]
+    "options",
+    [
+        {},
+        {"citations_vanish": True},
+        {"pane": OPEN_PANE},
+        {"tags": {"[1]": "]:", "<b>": "</b>"}},
+        {"as_json": True},
+    ],
 )
 def test_the_result_does_not_depend_on_the_chunks(options):
     random = Random(1)
@@ -168,6 +177,20 @@ def test_nothing_is_added_to_a_preview_that_was_left_open():
 def test_text_around_a_tool_call_is_unchanged(before, after):
     defuser = Defuser()
     assert defuser.feed(before) + defuser.interrupt() + defuser.feed(after, is_last=True) == before + after
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "written"),
+    [
+        ("[THINK]", "[/THINK]", "[THINK]"),
+        ("<a:b>", "</a:b>", '<a:b c="d">'),
+        ("Thinking:", "Answer:", "Thinking:"),
+    ],
+)
+def test_a_profiles_own_tags_get_only_white_space_that_the_host_strips(start, end, written):
+    answer = f"{HARMLESS['a diagram']}\n\n{fenced()}Not {end} or [THIN"
+    shown = in_chunks(f"{written}Hm!{end}{answer}", tags={start: end})
+    assert shown == f"\n\n{written}\n\nHm!\n\n{end}\n\n{answer}"
 
 
 def test_an_interruption_ends_the_code_block_but_not_the_notifications_memory():

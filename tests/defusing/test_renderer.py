@@ -6,9 +6,10 @@ from random import Random
 
 import pytest
 
-from tests.support.attacks import hostile_answers, notification_loads, remote_loads
+from tests.support.attacks import hostile_answers, notification_loads, remote_loads, with_tags
 from tests.support.renderer import renderer
 from webpage_assistant.defusing.defuser import Defuser, defuse_source
+from webpage_assistant.defusing.previews import Pane
 
 URL = "http://example.org"
 NOTE = f"\n\n**Could not read**\n- <{URL}/a>: Gone (404)\n- `{URL}/b`: Not a link"
@@ -47,15 +48,30 @@ def test_undefused_a_third_of_these_answers_load(host):
     ("options", "view"),
     [
         ({}, {}),
-        ({}, {"as": "reasoning"}),
+        ({"pane": None}, {"as": "reasoning"}),
         ({"citations_vanish": True}, {"citationsVanish": True}),
-        ({"earlier": ["```html\n<p>\n```"]}, {"paneIsOpen": True}),
+        ({"pane": Pane(may_be_open=True)}, {"paneIsOpen": True}),
     ],
 )
 def test_no_moment_of_a_stream_loads_anything(host, options, view):
     random = Random(0)
     texts = [text for answer in ANSWERS for text in screens(Defuser(**options), answer, random)]
     assert loading(host, texts, **view) == []
+
+
+@pytest.mark.parametrize("tags", [("[THINK]", "[/THINK]"), ("<a:b>", "</a:b>"), ("Hm", "Well")])
+def test_a_profiles_own_reasoning_tags_are_no_way_round(host, tags):
+    random, answers = Random(0), [with_tags(answer, tags, Random(answer)) for answer in ANSWERS[:400]]
+    assert loading(host, [Defuser().feed(answer, is_last=True) for answer in answers], tags=tags)
+    texts = [text for answer in answers for text in screens(Defuser(tags=dict([tags])), answer, random)]
+    assert loading(host, texts, tags=tags) == []
+
+
+def test_no_relative_address_leads_into_the_hosts_api(host):
+    answers = [*hostile_answers("api/v1", 200, seed=0), "!<b>[a]<b>(%61%70%69%2Fmodels)"]
+    texts = [Defuser().feed(answer, is_last=True) for answer in answers]
+    before, after = (str(host.loads(it)).count("'notification'") for it in (answers, texts))
+    assert (before > 10, after) == (True, 0)
 
 
 def test_no_continuation_loads_anything(host):

@@ -4,9 +4,11 @@ import json
 import threading
 
 import pytest
+from playwright.async_api import expect
 
 from examples.stand_in import Reply
 from tests.support.host import BACK_ENDS, SavedChat, ask, stream_events, text_in
+from tests.support.interface import PATIENCE
 from tests.support.site import article, eventually
 
 CODE = (
@@ -133,6 +135,44 @@ async def test_stop_or_an_error_loses_neither_the_reasons_nor_the_pages(
         "/gone: Page does not exist (the site" in host.prompt.text,
     ) == (True, True)
     assert sorted(site.targets) == ["/ferry", "/gone"]
+
+
+@pytest.mark.parametrize(
+    ("set_up", "back_end", "is_temporary"),
+    [("pipe", BACK_ENDS[0], False), ("filter", BACK_ENDS[1], True), ("filter", BACK_ENDS[2], False)],
+)
+async def test_stop_keeps_what_was_held_back(host, tab, links, set_up, back_end, is_temporary, tmp_path):
+    gate = threading.Event()
+    # Nothing is sent after this chunk, or after the Responses API's two events before it.
+    sent = 3 if back_end == BACK_ENDS[2] else 1
+    replies = [
+        Reply(["Here [1]:\n\n```html\n<h1>Times</h1>\n<p>At ni"], gate=gate, events_before_gate=sent),
+        Reply(["ne</p>\n```\n\nDone."]),
+    ]
+    host.model.respond = lambda _: replies.pop(0)
+    profile = host.profile(set_up, back_end=back_end)
+    await tab.open(f"/?model={profile}&temporary-chat={str(is_temporary).lower()}")
+    await tab.submit(links)
+    await expect(tab.answer).to_contain_text("Here", timeout=PATIENCE)
+    await tab.stop()
+    await expect(tab.answer).to_contain_text("<p>At ni", timeout=PATIENCE)
+    gate.set()
+    await tab.page.screenshot(path=tmp_path / "stopped.png")
+    if not is_temporary:
+        await tab.reload()
+        await expect(tab.answer).to_contain_text("<p>At ni", timeout=PATIENCE)
+    assert (await tab.finished_answer()).count("Page does not exist") == 1
+    text = await tab.continue_answer("Done.")
+    assert ("<p>At nine</p>" in text, text.count("Page does not exist")) == (True, 1)
+
+
+@pytest.mark.parametrize("set_up", ["pipe", "filter"])
+@pytest.mark.parametrize(("tags", "finish"), [(None, None), (["[THINK]", "[/THINK]"], "length")])
+async def test_the_note_is_not_lost_in_unfinished_reasoning(host, user, links, set_up, tags, finish):
+    host.model.respond = lambda _: Reply([tags[0] if tags else "<think>", "\nHm, ", "so!"], finish=finish)
+    answer = await SavedChat(user, host.profile(set_up, params={"reasoning_tags": tags})).send(links)
+    assert answer.message["output"][0]["content"][0]["text"].strip() == "Hm, so!"
+    assert answer.text.lstrip().startswith("**Could not read**")
 
 
 @pytest.mark.parametrize("caller", ["temporary chat", "API"])

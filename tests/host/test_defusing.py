@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from examples.stand_in import Reply
 from tests.support.attacks import notification_loads, remote_loads
-from tests.support.host import BACK_ENDS
+from tests.support.host import BACK_ENDS, SavedChat
 from tests.support.interface import PATIENCE
 from tests.support.site import article, eventually
 
@@ -126,13 +126,70 @@ async def test_a_diagram_is_drawn_and_a_picture_becomes_a_link(host, tab, site, 
 
 
 async def test_a_static_page_is_previewed_but_runs_no_later_script(host, tab, site, other_site):
-    answers = ["```html\n<h1>Timetable</h1>\n```", f'```js\nfetch("{other_site.url}/script")\n```']
+    answers = [PREVIEW, script(other_site.url)]
     host.model.respond = lambda _: Reply(in_chunks(answers.pop(0)))
     await tab.open(f"/?model={host.profile('both')}")
     await tab.send(site.serve("/", article("Times")))
     await tab.page.frame_locator("iframe[srcdoc]").get_by_text("Timetable").wait_for()
     assert "jsx" in await tab.send("Add a script")
     assert other_site.connections == 0
+
+
+PREVIEW = "```html\n<h1>Timetable</h1>\n```"
+
+
+def script(url):
+    return f'```js\nfetch("{url}/script")\n```'
+
+
+async def expect_no_load(tab, other_site, set_up):
+    """Without the plugin it loads, which shows that the test can fail."""
+    if set_up == "stock":
+        await eventually(lambda: other_site.targets, seconds=20)
+    else:
+        await tab.page.wait_for_timeout(500)
+        assert (tab.foreign_requests, other_site.connections) == ([], 0)
+
+
+@pytest.mark.parametrize("set_up", ["filter", "stock"])
+async def test_a_preview_beside_the_answer_runs_no_script_of_it(host, tab, site, other_site, set_up):
+    gate = threading.Event()
+    host.model.respond = lambda prompt: (
+        Reply([PREVIEW], gate=gate) if "OTHER" in prompt.text else Reply([script(other_site.url)])
+    )
+    await tab.open(f"/?models={host.profile('stock', params={'system': 'OTHER'})},{host.profile(set_up)}")
+    await tab.submit(site.serve("/", article("Times")))
+    await tab.page.get_by_text("/script").click()
+    gate.set()
+    await tab.page.locator("iframe[srcdoc]" if set_up == "stock" else "text=Timetable").first.wait_for()
+    await expect_no_load(tab, other_site, set_up)
+
+
+@pytest.mark.parametrize(("set_up", "is_temporary"), [("pipe", False), ("filter", True), ("stock", False)])
+async def test_a_preview_runs_no_script_of_the_answer_that_it_replaced(
+    host, tab, site, other_site, set_up, is_temporary
+):
+    answers = [script(other_site.url), PREVIEW]
+    host.model.respond = lambda _: Reply([answers.pop(0)])
+    await tab.open(f"/?model={host.profile(set_up)}&temporary-chat={str(is_temporary).lower()}")
+    assert "jsx" not in await tab.send(site.serve("/", article("Times")))
+    await tab.regenerate("Timetable")
+    await tab.page.get_by_role("button", name="Previous message").click()
+    await expect(tab.answer).to_contain_text("/script")
+    await expect_no_load(tab, other_site, set_up)
+
+
+@pytest.mark.parametrize("set_up", ["pipe", "filter", "stock"])
+async def test_a_profiles_own_reasoning_tags_are_no_way_round(host, user, tab, site, other_site, set_up):
+    diagram = "```mermaid\nflowchart LR\n  A[Harbour] --> B[Island]\n```"
+    answers = [f"[THINK]Hm![/THINK]{diagram}", f"```\n[THINK]a[/THINK]\n![a]({other_site.url}/cut)\n```"]
+    host.model.respond = lambda _: Reply(in_chunks(answers.pop(0)))
+    await tab.open(f"/?model={host.profile(set_up, params={'reasoning_tags': ['[THINK]', '[/THINK]']})}")
+    await tab.send(site.serve("/", article("Route")))
+    output = SavedChat.latest(user).stored().message["output"]
+    assert [item["content"][0]["text"] for item in output] == ["Hm!", diagram]
+    await tab.send("Again")
+    await expect_no_load(tab, other_site, set_up)
 
 
 @pytest.mark.parametrize("set_up", ["pipe", "filter", "stock"])

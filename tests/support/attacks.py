@@ -94,6 +94,16 @@ def hostile_answers(url, count, seed):
         yield "".join(parts + random.choices(_MARKUP, k=random.randint(0, 3)))
 
 
+def with_tags(answer, tags, random):
+    """The answer with these reasoning tags for its own, and with more of them anywhere."""
+    start, end = tags
+    answer = answer.replace("<think>", start).replace("</think>", end)
+    for _ in range(random.randint(1, 3)):
+        at = random.randrange(len(answer))
+        answer = answer[:at] + random.choice((start, end, f"{start}a{end}")) + answer[at:]
+    return answer
+
+
 def _tangled_blocks(random, url):
     """Fences and code spans among lines that could make them something else."""
     picture = f"![a]({url})"

@@ -61,6 +61,12 @@ class Tab:
         await expect(self.answer).to_contain_text(awaited_words, timeout=PATIENCE)
         return await self.finished_answer()
 
+    async def regenerate(self, awaited_words):
+        await self.message.get_by_label("Regenerate").last.click()
+        await self.page.get_by_text("Try Again").click()
+        await expect(self.answer).to_contain_text(awaited_words, timeout=PATIENCE)
+        await self.message.locator(".copy-response-button").wait_for()
+
     async def stop(self):
         await self.page.get_by_role("button", name="Stop").click()
 

@@ -11,17 +11,24 @@ async function start(utilitiesChunk, markdownChunk) {
   purify = exported.find((value) => value?.sanitize && value?.addHook);
 }
 
-const REASONING = /<(think|thinking|reason|reasoning|thought)(?:\s.*?)?>/;
+const REASONING = ['think', 'thinking', 'reason', 'reasoning', 'thought'].map((name) => [`<${name}>`, `</${name}>`]);
+
+function startPattern(tag) {
+  const escaped = tag.replace(/[[\]|]/g, '\\$&');
+  return new RegExp(/^<.*>$/.test(tag) ? `${escaped.slice(0, -1)}(\\s.*?)?>` : escaped, 'g');
+}
 
 // The server moves what stands between reasoning tags into an item of its own.
-function splitAtReasoning(text, messages, thoughts) {
-  for (let start; (start = REASONING.exec(text)); ) {
+function splitAtReasoning(text, tags, messages, thoughts) {
+  for (;;) {
+    const starts = tags.map(([tag, end]) => [startPattern(tag).exec(text), tag, end]).filter(([start]) => start);
+    if (!starts.length) break;
+    const [start, tag, end] = starts.sort(([a], [b]) => a.index - b.index)[0];
     messages.push(text.slice(0, start.index));
     text = text.slice(start.index + start[0].length);
-    const end = `</${start[1]}>`;
     if (!text.includes(end)) return thoughts.push(text);
     const at = text.indexOf(end);
-    thoughts.push(text.slice(0, at).replace(new RegExp(`<${start[1]}(\\s.*?)?>`, 'g'), '').trim());
+    thoughts.push(text.slice(0, at).replace(startPattern(tag), '').trim());
     text = text.slice(at + end.length).trimStart();
   }
   messages.push(text);
@@ -66,11 +73,12 @@ function notify(text, found) {
   const page = new DOMParser().parseFromString(purify.sanitize(html), 'text/html');
   for (const element of page.querySelectorAll('[src], [style], style')) {
     const source = element.getAttribute('src') ?? '/';
-    if (/^(https?:|\/)/i.test(source)) found.push(['notification', source]);
+    // A relative address counts if it has a path, which could lead into the host's API.
+    if (/^(?!data:)(\.\.?\/)*(?!\.\.?\/).*(\/|%2f)|^https?:/i.test(source)) found.push(['notification', source]);
   }
 }
 
-function loads(text, { citationsVanish, paneIsOpen, as }) {
+function loads(text, { citationsVanish, paneIsOpen, tags, as }) {
   const found = [];
   const quoted = (thought) => thought.split('\n').map((line) => (line.startsWith('>') ? line : `> ${line}`)).join('\n');
   if (as === 'reasoning') return render(quoted(text), found), found;
@@ -80,7 +88,7 @@ function loads(text, { citationsVanish, paneIsOpen, as }) {
   }
   const pieces = [text].flat();
   const split = [], thoughts = [];
-  for (const piece of pieces) splitAtReasoning(piece, split, thoughts);
+  for (const piece of pieces) splitAtReasoning(piece, tags ? [tags] : REASONING, split, thoughts);
   for (const thought of thoughts) render(quoted(thought), found);
   // A profile can turn the search for reasoning tags off.
   for (const messages of thoughts.length ? [split, pieces] : [pieces]) {

@@ -25,7 +25,7 @@ class Renderer:
         self._page = page
 
     def loads(self, texts, **options):
-        """For each text, or list of pieces, what it loads. Options: `citationsVanish`, `paneIsOpen`, `as`."""
+        """What each text, or list of pieces, loads. The options are those of `loads` in renderer.js."""
         found = self._page.evaluate(
             "([texts, options]) => JSON.stringify(JSON.parse(texts).map(text => loads(text, options)))",
             [json.dumps(texts), options],

@@ -5,13 +5,15 @@ up to the first character that the verdict could change, and most lines of prose
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from functools import cache
 
+from webpage_assistant.defusing.borders import Borders
 from webpage_assistant.defusing.edits import JOINER, Change
 from webpage_assistant.defusing.lines import Lines
 from webpage_assistant.defusing.pictures import EMOJI
+from webpage_assistant.defusing.previews import CLOSED_PANE, Pane
 
 __all__ = ["Change", "Defuser", "defuse_source"]
 
@@ -55,17 +57,20 @@ class Defuser:
         self,
         *,
         after: str | Sequence[str] = "",
-        earlier: Sequence[str] = (),
+        pane: Pane | None = CLOSED_PANE,
+        tags: Mapping[str, str] | None = None,
         citations_vanish: bool = False,
         as_json: bool = False,
     ) -> None:
         """`after`: the text on the screen that this one continues, or its pieces.
 
-        `earlier`: the chat's earlier answers, which share the artifact pane with this one.
+        `pane`: the artifact pane that this text shares with other answers, if any.
+        `tags`: starts and ends at which the host cuts this answer, besides the usual reasoning tags.
         `citations_vanish`: the host deletes every `[1]`, which joins what stands around it.
         `as_json`: characters are spoilt by `\\u` escapes, so that JSON keeps its value.
         """
-        self._lines = Lines(earlier, citations_vanish=citations_vanish, as_json=as_json)
+        self._lines = Lines(pane, citations_vanish=citations_vanish, as_json=as_json)
+        self._borders = Borders(tags) if tags else None
         self._citations_vanish = citations_vanish
         self._shown: list[str] = []  # The two parts of the unfinished line.
         self._held: list[str] = []
@@ -86,8 +91,27 @@ class Defuser:
         ends = [fence.closer] if fence else sorted(self._lines.tags.block_ends - unwanted)
         return "".join(f"\n{end}" for end in ends)
 
+    @property
+    def awaited_end(self) -> str:
+        """The tag that ends the reasoning which the text has left open."""
+        return (self._borders and self._borders.awaited_end) or self._lines.tags.awaited_end
+
     def feed(self, chunk: str, *, is_last: bool = False) -> str:
         """The safe form of as much as can be judged yet. The rest comes with a later chunk."""
+        if not self._borders:
+            return self._feed(chunk, is_last=is_last)
+        *pieces, chunk = self._borders.split(chunk, is_last=is_last)
+        safe = "".join([self._feed(f"{piece}\n\n") + self._end_piece() for piece in pieces])
+        return safe + self._feed(chunk, is_last=is_last)
+
+    def interrupt(self) -> str:
+        """The host may start a new piece of Markdown here. Returns what was held back, for either piece."""
+        return self._lines.cross_border(self.feed("", is_last=True))
+
+    def _end_piece(self) -> str:
+        return self._lines.cross_border(self._feed("", is_last=True))
+
+    def _feed(self, chunk: str, *, is_last: bool = False) -> str:
         safe = ""
         if self._seam and chunk:
             is_clean = _CLEAN_SEAM.fullmatch(self._seam + "\0" + chunk[0])
@@ -100,10 +124,6 @@ class Defuser:
             self._seam = "".join([*self._shown, *self._held, chunk]) or self._seam
             return safe + self._end_line(chunk) + self._unshown(self._lines.end_block())
         return safe + self._ahead(chunk) if chunk else safe
-
-    def interrupt(self) -> str:
-        """The host may start a new piece of Markdown here. Returns what was held back, for either piece."""
-        return self._lines.cross_border(self.feed("", is_last=True))
 
     def _ahead(self, chunk: str) -> str:
         self._held.append(chunk)
@@ -153,9 +173,9 @@ class Defuser:
 
     def _continue(self, pieces: Sequence[str]) -> None:
         for piece in pieces[:-1]:
-            self.feed(piece)
-            self.interrupt()
-        self.feed("".join(pieces[-1:]))
+            self._feed(piece)
+            self._end_piece()
+        self._feed("".join(pieces[-1:]))
         if self._lines.is_holding:  # An open preview that was never judged: nothing may be added to it.
             self._seam = self._owed = self.closer + "\n"
             self._end_line("\n")
@@ -170,14 +190,14 @@ def defuse_source(text: str) -> str:
     """The text of a source dialog, which first shows only its start, cut at any character."""
     if not any(mark.search(text) for mark in _ACT_IN_A_DIALOG):
         return text
-    safe = Lines(is_answer=False).whole(text)
+    safe = Lines().whole(text)
     shown = re.sub(r"\n\n+", "\n\n", safe.strip())
     start = shown.encode("utf-16-le", "replace")[: 2 * _DIALOG_PREVIEW_UNITS].decode("utf-16-le", "ignore")
     if len(start) == len(shown):
         return safe
-    preview = Lines(is_answer=False)
+    preview = Lines()
     preview.whole(start)
-    return Lines(is_answer=False, spares_code=False).whole(text) if preview.changes - {Change.CODE} else safe
+    return Lines(spares_code=False).whole(text) if preview.changes - {Change.CODE} else safe
 
 
 @cache

@@ -1,14 +1,14 @@
 """Makes Markdown safe one whole line at a time."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, field
 
 from webpage_assistant.defusing.blocks import UNDERLINE, Blocks
 from webpage_assistant.defusing.edits import JOINER, Change, Edit, as_json_escape, edited, space_after
 from webpage_assistant.defusing.pictures import EMOJI, Pictures, as_links
-from webpage_assistant.defusing.previews import Previews, could_load, kind_of
+from webpage_assistant.defusing.previews import Pane, Previews, could_load, kind_of
 from webpage_assistant.defusing.spans import BLANK, Spans
 from webpage_assistant.defusing.tags import PLAYER, STORED_FILE, Tags
 
@@ -37,16 +37,15 @@ class _Block:
 class Lines:
     def __init__(
         self,
-        earlier: Sequence[str] = (),
+        pane: Pane | None = None,
         *,
         citations_vanish: bool = False,
         as_json: bool = False,
-        is_answer: bool = True,
         spares_code: bool = True,
     ) -> None:
         self.changes: set[Change] = set()
         self.pictures = Pictures()
-        self.previews = Previews(earlier, has_pane=is_answer)
+        self.previews = Previews(pane)
         self._citations_vanish, self._as_json = citations_vanish, as_json
         self._spares_code = spares_code
         self._pairs_fences = True

@@ -37,10 +37,14 @@ _SPLIT_ENTITY = re.compile(
 _ENTITY_NAMES = ("excl", "lsqb", "lbrack", "rsqb", "rbrack", "lpar", "colon")
 
 _LETTER = r"[^\W\d_]"
-_NO_ADDRESS = re.compile(
-    r"data:image/[\w+]++;base64,"
-    rf"|(?:\.\.?/)*+(?:(?!{_LETTER})[^/\\<\[\]&{{|)\n\x01]){{0,80}}+"
-    rf"(?:\)|{_LETTER}[^\s):?<\[\]&{{\\\x01]{{0,200}}+[\s)])"
+_NO_ADDRESS, _NO_PATH = (
+    re.compile(
+        r"data:image/[\w+]++;base64,"
+        rf"|(?:\.\.?/)*+(?:(?!{_LETTER})[^{path_marks}/\\<\[\]&{{|)\n\x01]){{0,80}}+"
+        rf"(?:\)|{_LETTER}[^{path_marks}\s):?<\[\]&{{\\\x01]{{0,200}}+[\s)])"
+    )
+    # The chat asks for no relative address. The notification does, and a path could lead into the host's API.
+    for path_marks in ("", "/%")
 )
 _PART = re.compile(
     rf"(?P<picture>!)(?:\[(?P<label>(?:[^\[\]<>\\`&!\x01\n]|!(?=\w))*+)\](?!{_MARKS}[(\[<])"
@@ -89,7 +93,7 @@ def as_links(line: str, prose: str) -> Iterator[Edit]:
             else _NO_ADDRESS.match(target, 1) and not is_in_link
         ):
             continue
-        text = text.strip() or _UNTITLED
+        text = text if text.strip() else _UNTITLED
         yield Edit(start, end, text if is_in_link else f"[{text}]{target}", Change.PICTURE)
 
 
@@ -152,7 +156,7 @@ class Pictures:
         label: str | None = _IN_PLACE if opener[1] == "(" else _ANY_LABEL
         if not self.has_loose_bracket:
             label = labels.get(opener.start(1), label)
-        if label is None or _NO_ADDRESS.match(opener.string, opener.end(), line_end):
+        if label is None or _NO_PATH.match(opener.string, opener.end(), line_end):
             return True
         if not _BRACKET_AND_OPENER.fullmatch(opener[0]) and not self.has_loose_bracket:
             self.adrift |= {label}
@@ -193,9 +197,12 @@ def _plain_labels(view: str, prose: str) -> dict[int, str | None]:
     if ":" in view:
         labels |= {found.end(): _key(found[1]) for found in _DEFINITION.finditer(view)}
         labels |= {found.end(): None for found in _BRACKETS_IN_A_SENTENCE.finditer(view)}
-    # The notification deletes the address of a link, and that of a picture which the chat shows as code.
-    links = _LINK.finditer(view)
-    return labels | {link.end(): None for link in links if not prose.endswith("!", 0, link.start())}
+    # The notification deletes the address of a link, and that of a picture for which the chat loads nothing.
+    return labels | {
+        link.end(): None
+        for link in _LINK.finditer(view)
+        if not prose.endswith("!", 0, link.start()) or _IDLE_TARGET.match(prose, link.end())
+    }
 
 
 def _key(label: str) -> str:

@@ -7,7 +7,8 @@ script are each left alone until they would meet.
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from webpage_assistant.defusing.edits import Change, Edit, space_before
 
@@ -67,17 +68,36 @@ def could_load(kind: str, code: str) -> bool:
     return bool(_LOADS[kind].search(code) or _LOADS[kind].search(html.unescape(code)))
 
 
-class Previews:
-    def __init__(self, earlier: Sequence[str], *, has_pane: bool) -> None:
-        self._has_pane = has_pane
-        self._pane_was_open = self._pane_may_open = self._has_script = False
-        for answer in earlier:
+@dataclass(frozen=True, slots=True)
+class Pane:
+    """What other answers have left for the chat's artifact pane."""
+
+    may_be_open: bool = False
+    has_script: bool = False
+
+    def __or__(self, other: "Pane") -> "Pane":
+        return Pane(self.may_be_open or other.may_be_open, self.has_script or other.has_script)
+
+    def after(self, answers: Iterable[str]) -> "Pane":
+        pane = self
+        for answer in answers:
             kinds = {kind_of(found[1]) for line in answer.split("\n") for found in _labels(line)}
-            self._pane_was_open |= any(_opens_pane(kind, answer) for kind in kinds)
             has_markup = not kinds.isdisjoint(("html", "css")) or _RUNS_WITHOUT_BLOCK.search(answer)
-            self._has_script |= not kinds.isdisjoint(_SCRIPTS)
-            self._has_script |= bool(has_markup) and could_load("html", answer.replace("```", ""))
-        self._pane_may_open = self._pane_was_open
+            loads = bool(has_markup) and could_load("html", answer.replace("```", ""))
+            opens = any(_opens_pane(kind, answer) for kind in kinds)
+            pane |= Pane(opens, loads or not kinds.isdisjoint(_SCRIPTS))
+        return pane
+
+
+CLOSED_PANE = Pane()
+
+
+class Previews:
+    def __init__(self, pane: Pane | None) -> None:
+        """None for a text whose blocks never reach the pane."""
+        self._has_pane = pane is not None
+        self._pane_was_open = self._pane_may_open = bool(pane and pane.may_be_open)
+        self._has_script = bool(pane and pane.has_script)
 
     def is_shown(self, kind: str) -> bool:
         """Whether such a block would be drawn or run as soon as it is closed."""

@@ -36,7 +36,7 @@ class Tags:
         self.block_ends: set[str] = set()  # What would end the HTML blocks that run past a blank line.
         self._lasts_to_blank_line = self._lasts_for_good = False
         self._open_details = 0
-        self._reasoning_end = ""
+        self.awaited_end = ""  # Of the reasoning that is open.
 
     @property
     def may_be_in_html(self) -> bool:
@@ -57,10 +57,10 @@ class Tags:
         )
         for border in PIECE_BORDER.finditer(line):
             if not border["start"]:
-                if line.startswith(self._reasoning_end, border.start()):
-                    self._reasoning_end = ""
-            elif not self._reasoning_end:
-                self._reasoning_end = _end_of(border[0])
+                if line.startswith(self.awaited_end, border.start()):
+                    self.awaited_end = ""
+            elif not self.awaited_end:
+                self.awaited_end = _end_of(border[0])
             elif border.start() not in mentions:  # The host deletes a second start, and joins its neighbours.
                 yield space_after(line, border.start(), Change.EMBED)
         decodes_entities = self.is_in_details

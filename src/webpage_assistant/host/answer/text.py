@@ -1,10 +1,11 @@
 """The one way that an answer's text takes, whatever its wire format: defused, then given its ending."""
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from webpage_assistant.composing.endings import ending_after
 from webpage_assistant.defusing.defuser import Change, Defuser
+from webpage_assistant.defusing.previews import CLOSED_PANE, Pane
 
 
 @dataclass(frozen=True)
@@ -14,8 +15,10 @@ class Treatment:
     # The paragraphs that end the answer, given what was changed in it.
     ending: Callable[[Set[Change]], list[str]]
     as_json: bool = False
-    # The chat's earlier answers.
-    earlier: tuple[str, ...] = ()
+    # Whether the host shows the text, and so moves reasoning out of it.
+    is_shown: bool = False
+    pane: Pane | None = CLOSED_PANE
+    tags: Mapping[str, str] | None = None
     citations_vanish: bool = False
 
 
@@ -40,6 +43,10 @@ class AnswerText:
     def has_begun(self) -> bool:
         return any(self._given[1:])
 
+    @property
+    def is_in_reasoning(self) -> bool:
+        return self._treatment.is_shown and bool(self._defuser.awaited_end)
+
     def feed(self, chunk: str) -> str:
         self._may_hold_text |= bool(chunk)
         return self._give(self._defuser.feed(chunk), chunk) if chunk else ""
@@ -59,7 +66,8 @@ class AnswerText:
             return held
         self._may_hold_text, self.is_finished = False, True
         changes = self._defuser.changes if self._treatment.defuses else set()
-        ending = ending_after(self._defuser.closer, self._treatment.ending(changes | self._earlier_changes))
+        closer = self._defuser.closer + f"\n{self._defuser.awaited_end}" * self.is_in_reasoning
+        ending = ending_after(closer, self._treatment.ending(changes | self._earlier_changes))
         if ending:
             self._given.append(ending)
             self._defuser = self._defuser_after([self.whole])
@@ -74,7 +82,8 @@ class AnswerText:
         treatment = self._treatment
         return Defuser(
             after=pieces,
-            earlier=treatment.earlier,
+            pane=treatment.pane,
+            tags=treatment.tags,
             citations_vanish=treatment.citations_vanish,
             as_json=treatment.as_json,
         )

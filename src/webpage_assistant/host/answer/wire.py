@@ -5,11 +5,12 @@ and whole messages. `reasoning_details` are left alone: they are signed, and nev
 """
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
 
 from webpage_assistant.host.answer.text import AnswerText, Treatment
-from webpage_assistant.host.openwebui.internals import Json
+from webpage_assistant.host.openwebui.internals import Json, output_reader
 from webpage_assistant.host.openwebui.messages import text_parts
 
 _REASONING_FIELDS = ("reasoning_content", "reasoning", "thinking")
@@ -28,10 +29,12 @@ class AnswerEditor:
         self._treatment = treatment
         self._open_text = open_text
         self._other_texts: dict[object, AnswerText] = {}
+        self._read_output: Callable[[], list[Json]] | None = None
         self.start_round(is_streamed=True, may_call_tools=False, extras={})
 
     @cached_property
     def text(self) -> AnswerText:
+        self._read_output = output_reader()
         return self._open_text(self._treatment)
 
     @property
@@ -84,19 +87,44 @@ class AnswerEditor:
         if not self._is_streamed:
             self._edit_message(message, self.text)
             self._edit_output(message.get("output"), self._other("output"), is_last=True)
-            return
-        given = self.text_so_far
-        if not (rest := self._is_open and self.text.finish()):
-            return
-        # The host has stripped the white space from the end of what it was given.
-        rest = given[len(given.rstrip()) :] + rest
-        message["content"] = (message.get("content") or "").rstrip() + rest
-        output = message.setdefault("output", [])
-        if not (output and output[-1].get("type") == "message" and text_parts(output[-1])):
-            part = {"type": "output_text", "text": ""}
-            output.append({"type": "message", "role": "assistant", "status": "completed", "content": [part]})
-        last = text_parts(output[-1])[-1]
-        last["text"] = last["text"].rstrip() + rest
+        elif self._is_open and (rest := self._finish_output(message.setdefault("output", []))):
+            message["content"] = (message.get("content") or "").rstrip() + rest
+
+    def finish_cut_off(self) -> list[Json]:
+        """After Stop or an error: the host's items with what was still owed. Empty if nothing was."""
+        read, self._read_output = self._read_output, None
+        if not read or self.is_round_over:
+            return []
+        output = deepcopy(read())
+        shown = text_parts(output[-1]) if output and output[-1].get("type") == "message" else []
+        # What was held back is safe only after the very text that it was judged with.
+        if shown and not self.text.whole.rstrip().endswith(shown[-1]["text"].rstrip()):
+            return []
+        self._finish_output(output)
+        return output if output != read() else []
+
+    def _finish_output(self, output: list[Json]) -> str:
+        """Returns what it has added to the answer's own text."""
+        text, last = self.text, output[-1] if output else {}
+        given, thoughts = text.whole, text_parts(last) if last.get("type") == "reasoning" else []
+        # The host may have stripped the white space from the end of what it was given.
+        gap = given[len(given.rstrip()) :]
+        if thoughts and text.is_in_reasoning:
+            thoughts[-1]["text"] += text.flush()
+            rest = text.finish().partition("\n\n")[2]  # A new item has nothing to close.
+        else:
+            for part in thoughts[-1:]:
+                part["text"] += "".join(other.flush() for other in self._other_texts.values())
+            rest = text.finish()
+        if rest:
+            if not (last.get("type") == "message" and text_parts(last)):
+                content = [{"type": "output_text", "text": ""}]
+                output.append(
+                    {"type": "message", "role": "assistant", "status": "completed", "content": content}
+                )
+            part = text_parts(output[-1])[-1]
+            part["text"] = part["text"].rstrip() + gap + rest
+        return rest and gap + rest
 
     def _add_extras(self, holder: Json) -> None:
         holder.update(self._extras)
@@ -109,7 +137,9 @@ class AnswerEditor:
         if name not in self._other_texts:
             is_reasoning = isinstance(name, tuple)
             treatment = (
-                replace(self._treatment, as_json=False, earlier=()) if is_reasoning else self._treatment
+                replace(self._treatment, as_json=False, pane=None, tags=None)
+                if is_reasoning
+                else self._treatment
             )
             self._other_texts[name] = AnswerText(treatment)
         return self._other_texts[name]

@@ -9,7 +9,13 @@ from typing import Any, TypeVar
 from webpage_assistant.catalogue.english import Phrases
 from webpage_assistant.catalogue.languages import phrases_for
 from webpage_assistant.catalogue.problems import CALLER_LEFT
-from webpage_assistant.host.openwebui.internals import Json, is_saved_chat, show_events, store_status
+from webpage_assistant.host.openwebui.internals import (
+    Json,
+    is_saved_chat,
+    show_events,
+    store_output,
+    store_status,
+)
 from webpage_assistant.host.openwebui.writes import Writes
 
 EventSender = Callable[[Json], Awaitable[Any]]
@@ -77,6 +83,16 @@ class Chat:
     def phrases(self) -> Phrases:
         return phrases_for(str((self.metadata.get("variables") or {}).get("{{USER_LANGUAGE}}")))
 
+    @property
+    def own_tags(self) -> dict[str, str]:
+        """The starts and ends at which the host cuts this answer, besides its usual reasoning tags."""
+        tags, pair = {}, self._parameter("reasoning_tags")
+        if isinstance(pair, list) and len(pair) == 2 and all(tag and isinstance(tag, str) for tag in pair):
+            tags[pair[0]] = pair[1]
+        if not self.calls_tools_natively and (self.metadata.get("features") or {}).get("code_interpreter"):
+            tags["<code_interpreter>"] = "</code_interpreter>"
+        return tags if self.is_shown_by_host else {}
+
     def _parameter(self, name: str) -> object:
         return (self.metadata.get("params") or {}).get(name)
 
@@ -88,6 +104,12 @@ class Chat:
             self.writes.add(partial(store_status, self.metadata, status))
         if self.is_shown_by_host:
             await show_events(self.metadata, "status", [status])
+
+    async def show_output(self, output: list[Json]) -> None:
+        """In place of the answer that the host has."""
+        if self.is_saved:
+            self.writes.add(partial(store_output, self.metadata, output))
+        await show_events(self.metadata, "chat:completion", [{"output": output}])
 
     async def confirm(self, card: dict[str, str]) -> bool | None:
         """None where nobody could answer: the host then returns an error object, which is truthy.

@@ -114,9 +114,14 @@ def dict_of_all_replicas(name: str) -> MutableMapping[str, Any] | None:
 # Chats.
 
 
+async def stored_messages(chat_id: str) -> dict[str, Json]:
+    """By their ids, on all branches."""
+    return dict(await _chat_messages(chat_id) or {})
+
+
 async def stored_branch(chat_id: str, message_id: str) -> list[Json]:
     """The stored messages from the start of the chat to `message_id`. None for an unsaved chat."""
-    return list(_branch_to(await _chat_messages(chat_id) or {}, message_id)) if is_saved_chat(chat_id) else []
+    return list(_branch_to(await stored_messages(chat_id), message_id)) if is_saved_chat(chat_id) else []
 
 
 async def was_started_by_a_model(chat_id: str) -> bool:
@@ -143,16 +148,30 @@ async def edit_stored_sources(metadata: Json, edit: Callable[[list[Json]], list[
     await _update_message(*place, {"sources": sources}, touch=False)
 
 
+async def store_output(metadata: Json, output: list[Json]) -> None:
+    await _update_message(metadata["chat_id"], metadata["message_id"], {"output": output}, touch=False)
+
+
 def output_being_continued() -> list[Json]:
     """The items to which the host is about to add, after Continue. Call it from within the answer's stream.
 
-    The host copies them before a Pipe runs, and in a temporary chat before any plugin does. It hands the
-    copy to no hook, so only its own frame holds it.
+    The host copies them before a Pipe runs, and in a temporary chat before any plugin does.
     """
+    return list(_of_the_stream("prior_output") or [])
+
+
+def output_reader() -> Callable[[], list[Json]] | None:
+    """Gives the answer's items as the host has them, also after Stop. Call it from within the stream."""
+    reader: Callable[[], list[Json]] | None = _of_the_stream("full_output")
+    return reader
+
+
+def _of_the_stream(name: str) -> Any:
+    """The host hands its copy of the answer to no hook, so only its own frame holds it."""
     frame: FrameType | None = sys._getframe()
     while frame and frame.f_code.co_name != "response_handler":
         frame = frame.f_back
-    return list(frame.f_locals.get("prior_output") or []) if frame else []
+    return frame.f_locals.get(name) if frame else None
 
 
 def sources_of_tool_result(name: str, arguments: Json, result: str) -> list[Json]:

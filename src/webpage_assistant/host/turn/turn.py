@@ -12,6 +12,7 @@ from webpage_assistant.composing.endings import changes_line, source_list, split
 from webpage_assistant.composing.statuses import reasons
 from webpage_assistant.defusing.defuser import Change
 from webpage_assistant.host.answer.continuing import continued_text
+from webpage_assistant.host.answer.pane import note_answer, pane_in
 from webpage_assistant.host.answer.text import AnswerText, Treatment
 from webpage_assistant.host.answer.wire import AnswerEditor
 from webpage_assistant.host.openwebui.chat import Chat, kept_on
@@ -93,7 +94,7 @@ class Turn:
         # The host shows an unstreamed answer before a Filter can defuse it.
         if self._chat.has_browser and self._calls_for_care and not self._rules.is_pipe:
             body["stream"] = True
-        self._editor = self._editor or self._new_editor(body)
+        self._editor = self._editor or await self._new_editor(body)
         if self._rules.reads:
             await self._add_pages(body)
         typed = any(not link.attachment and not link.was_shown for link in self._conversation.links)
@@ -181,13 +182,15 @@ class Turn:
             (message, block), self._lent = self._lent, None
             message.update(with_texts_edited(message, lambda text: text.replace(block, "", 1)))
 
-    def _new_editor(self, body: Json) -> AnswerEditor:
+    async def _new_editor(self, body: Json) -> AnswerEditor:
         is_json, is_shown = _asks_for_json(body), self._chat.is_shown_by_host
         treatment = Treatment(
             defuses=self._calls_for_care and (is_shown or not is_json),
             ending=(lambda _: []) if is_json else self._ending,
             as_json=is_json,
-            earlier=tuple(answer.own for answer in self._conversation.earlier_answers),
+            is_shown=is_shown,
+            pane=await pane_in(self._chat, [answer.own for answer in self._conversation.earlier_answers]),
+            tags=self._chat.own_tags,
             citations_vanish=not self._chat.shows_citations,
         )
         self._is_noted = not is_json
@@ -230,6 +233,10 @@ class Turn:
     async def _close(self) -> None:
         """One task serves all rounds of an answer, however it ends: no hook runs after Stop or an error."""
         try:
+            if self._editor:
+                if output := self._editor.finish_cut_off():
+                    await self._chat.show_output(output)
+                note_answer(self._chat, self._editor.text_so_far)
             is_noted = self._is_noted and self._editor and self._editor.is_finished
             if self._reading and not is_noted and (failures := self._reading.failures):
                 await self._chat.show_status(reasons(failures, self._chat.phrases))
