@@ -118,6 +118,32 @@ def test_pages_that_only_resemble_them_are_read(html):
     assert examined.page.markdown
 
 
+@pytest.mark.parametrize(
+    ("headline", "barrier"),
+    [
+        ("Page not found after upgrade", None),
+        ('Fixing "Page not found"', None),
+        ("What is error 404?", None),
+        ("Seite nicht gefunden: was tun?", None),
+        ("页面不存在怎么办", None),
+        ("Too many requests in my app", None),
+        ("Are you a robot? A quiz", None),
+        ("We value your privacy", None),
+        ("Oops! That page can't be found.", MISSING),
+        ("Error 404 - Page not found", MISSING),
+        ("Diese Seite existiert nicht mehr", MISSING),
+        ("Access denied by policy", BOT_CHECK),
+        ("Please verify you are a human", BOT_CHECK),
+    ],
+)
+@pytest.mark.parametrize("paragraphs", [1, 4])
+def test_a_headline_is_either_the_notice_or_the_subject_of_a_short_text(headline, barrier, paragraphs):
+    text = "<p>Look at the address once more, and then ask whoever gave it to you whether it moved yet.</p>"
+    html = f"<title>{headline}</title><h1>{headline}</h1><p>It happens.</p>{text * paragraphs}<form></form>"
+    assert examine(html, URL).barrier == barrier
+    assert examine(f"<meta property=article:published_time content=2026-03-04>{html}", URL).barrier is None
+
+
 def test_an_article_about_consent_is_read():
     html = "<form><button>Search</button></form><h1>Consent</h1><p>A doctor must ask first.</p>"
     assert examine(html, "https://site.example/treatment/consent/").barrier is None

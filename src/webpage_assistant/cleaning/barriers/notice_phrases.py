@@ -100,6 +100,13 @@ NOT_FOUND_PHRASES = _any_phrase(r"""
     找不到(?:该)?[页頁網网]|ページが見つかりません|ページは見つかりません|페이지를 찾을 수 없
     الصفحة غير موجودة
 """)
+# What may stand beside such a phrase in the headline of a notice.
+NOTICE_FILLERS = _any_phrase(r"""
+    \b(?:sorry|[wh]*[ou]+ps|uh|oh|no|hmm+|but|the|this|that|we|re|your?|are|a|please|first|requested|error
+    looks like|here|anymore|being|to (?:continue|proceed)|on this (?:server|site)|by .*
+    fehler|leider|die|diese|mehr|erreur|désolé|la|cette|erro|errore|esta|questa|deze|ошибка|эта|извините)\b
+    抱歉|对不起|您访问的|或已.?删除|お探しの|でした|습니다
+""")
 NOT_FOUND_PATH = re.compile(r"/(?:404|(?:page-?)?not-?found)(?:\.\w+|/)?$")
 
 SHELL_PHRASES = _any_phrase(r"""
