@@ -14,7 +14,7 @@ _PAGE_NUMBER = re.compile(
     re.I,
 )
 _BARE_NUMBER = re.compile(r"(?:[?&/]p=?|[/_,-])(\d{1,3})(?=/?$|\.\w{3,5}$)")
-_MAY_BE_NUMBERED = re.compile(r"[=/_,pe-]\d{1,6}(?:/?$|[&#.?])")
+_MAY_BE_NUMBERED = re.compile(r"[0-9](?<=[=/_,pe-].)\d{0,5}+(?:/?$|[&#.?])")
 _CURSOR = re.compile(r"[?&](?:after|cursor|before)=")
 _LOOSE_ENDS = re.compile(r"^https?://(?:www\.)?|[/?&]|\.\w{3,5}$")
 

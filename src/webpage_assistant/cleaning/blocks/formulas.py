@@ -27,7 +27,8 @@ def spell_out_formulas(document: Document, unseen: Flags) -> dict[int, str]:
         if document.attributes[script].get("type", "").startswith("math/tex")
     }
     for image in document.each(document.tagged("img") & ~unseen):
-        if _LOOKS_LIKE_TEX.search(source := document.attributes[image].get("alt", "")[:_MAX_FORMULA]):
+        source = document.attributes[image].get("alt", "")[:_MAX_FORMULA]
+        if ("\\" in source or "^" in source or "{" in source) and _LOOKS_LIKE_TEX.search(source):
             words[int(document.opens[image])] = _as_tex(source)
     if (formulas := document.tagged("math")).any():
         words |= _layout_signs(document, unseen) | _formula_sources(document, formulas, unseen)

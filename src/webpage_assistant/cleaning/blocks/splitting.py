@@ -45,6 +45,7 @@ _NOTICE_CHARACTERS = 60  # Enough to ask for JavaScript.
 class Blocks:
     document: Document
     pieces: list[str]  # The document's, with unseen text emptied and symbols spelt out.
+    is_worded: Flags  # By event: its piece is more than space.
     # By element.
     unseen: Flags  # Hidden, or part of a form control.
     hidden: Flags
@@ -140,6 +141,7 @@ def split_blocks(document: Document) -> Blocks:
     return Blocks(
         document=document,
         pieces=pieces,
+        is_worded=sizes > 0,
         unseen=unseen,
         hidden=hidden,
         controls=controls,

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from webpage_assistant.catalogue.causes import Cause
-from webpage_assistant.cleaning.parsing.markup_names import TOPIC_CLASS
+from webpage_assistant.cleaning.parsing.markup_names import TELLING_ATTRIBUTES, TOPIC_CLASS
 from webpage_assistant.results import UnreadableError
 
 MAX_CLASS_NAMES = 100_000
@@ -112,19 +112,16 @@ class Document:
         return self.with_class(names) | self.flags(identified)
 
     def with_role(self, roles: Collection[str]) -> Flags:
-        return self.flags([at for at, role in self._roles if role in roles])
+        return self.flags([at for at, role in self.values_of("role") if role in roles])
 
     def with_style(self, declaration: re.Pattern[str], among: Flags) -> Flags:
         """Those among some elements whose own `style` attribute holds a declaration."""
-        styled = self.each(among & self.flags(self.telling))
-        return self.flags(
-            [at for at in styled if declaration.search(self.attributes[at].get("style", "")[:1000])]
-        )
+        styles = self.values_of("style") if np.count_nonzero(among) else []
+        return self.flags([at for at, style in styles if among.item(at) and declaration.search(style[:1000])])
 
     def values_of(self, attribute: str) -> list[tuple[int, str]]:
         """Every element that has one of the TELLING_ATTRIBUTES, with its value."""
-        attributes = self.attributes
-        return [(at, attributes[at][attribute]) for at in self.telling if attribute in attributes[at]]
+        return self._values[attribute]
 
     def flags(self, elements: list[int] | Indices) -> Flags:
         chosen = np.zeros(len(self.kind), bool)
@@ -210,8 +207,13 @@ class Document:
         return self.flags([element for element, _ in self.ids])
 
     @cached_property
-    def _roles(self) -> list[tuple[int, str]]:
-        return self.values_of("role")
+    def _values(self) -> dict[str, list[tuple[int, str]]]:
+        values: dict[str, list[tuple[int, str]]] = {name: [] for name in TELLING_ATTRIBUTES}
+        for element in self.telling:
+            for name, value in self.attributes[element].items():
+                if name in values:
+                    values[name].append((element, value))
+        return values
 
     @cached_property
     def _lowered_classes(self) -> list[str]:

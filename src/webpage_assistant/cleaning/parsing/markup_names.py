@@ -35,9 +35,9 @@ UNSHOWN_TAGS = word_set(
 # Hiding these says nothing of their text: pages hide the body while they load, and libxml2 takes
 # the rest, which are void, to hold whatever follows them.
 UNHIDEABLE_TAGS = word_set("html head body embed keygen source track wbr")
-# An element with none of these attributes is fully described by its tag and class.
+# The attributes by which elements are looked up.
 TELLING_ATTRIBUTES = word_set(
-    "id style hidden role itemprop itemtype aria-hidden aria-controls aria-expanded data-cfemail data-lang"
+    "id style hidden role itemprop itemtype aria-controls aria-expanded data-cfemail data-lang"
 )
 
 _SHOWING_DISPLAY = "(?:block|flex|grid|inline|table|contents|not-sr)"

@@ -11,11 +11,16 @@ _DESKTOP_PIXELS = 1280
 _MAX_RULE_CHARACTERS = 4000
 # Selectors are matched across the whole page, so their total work is capped.
 _MAX_SELECTOR_STEPS = 20_000_000
-_CSS_TELLING = re.compile(
-    r"display|visibility|font(?:-size|:)|opacity|-\d{3}|999|clip|line-through|hidden|scale\(0|transparent|"
-    r"color: ?(?:#fff|white)|super"
+# Both start at a declaration's colon, since a search is quick to find a fixed first character.
+_CSS_CONCEALING = (
+    r"(?<=opacity:)|(?<=clip:)|(?<=clip-path:)|(?<=\s:)|(?<=transform:)[^;:]*?(?:999|scale\(0)|"
+    r"\s*+(?:-\d{3}|999|hidden)"
 )
-_CSS_MAY_CONCEAL = re.compile(r"opacity|\d{3}|clip|hidden|scale\(0|transparent|background")
+_CSS_MAY_CONCEAL = re.compile(rf":(?:{_CSS_CONCEALING}|(?<=color:))")
+_CSS_TELLING = re.compile(
+    rf":(?:(?<=display:)|(?<=font-size:)|(?<=font:)|(?<=visibility:)|{_CSS_CONCEALING}|\s*+super|"
+    r"(?<=color:)\s*+(?:#fff|white|transparent)|(?<=decoration:)[^;:]*?line-through|(?<=decoration-line:))"
+)
 _CSS_ZERO = re.compile(r"(?:0++(?:\.0++)?|\.0++|0?\.\d++px|1px|0?\.0\d*+r?em)(?:[a-z]++|%)?(?:/.*)?")
 _CSS_FAR_AWAY = re.compile(r"(?:-\d{5,9}|-[3-9]\d{3}|-\d{3}(?=r?em|v[wh])|9999\d{0,5})(?:px|r?em|pt|v[wh])")
 # So much only centres or overlaps an element that stays in the flow of the page.
@@ -32,11 +37,8 @@ _CSS_NAME = re.compile(r"[.#][\w-]+")
 _Effects = dict[str, bool]
 
 
-def declared_effects(declarations: str) -> _Effects:
-    """What a declaration sets: `undisplayed`, `concealed`, `invisible`, `sizeless`, `raised`, `struck`."""
-    text = declarations[:_MAX_RULE_CHARACTERS].lower()
-    if "background" not in text and not _CSS_TELLING.search(text):
-        return {}
+def _declared_effects(text: str) -> _Effects:
+    """`undisplayed`, `concealed`, `invisible`, `sizeless`, `raised` or `struck`, from lower-case CSS."""
     style = {}
     for part in text.replace("!important", "").split(";"):
         name, _, value = part.partition(":")
@@ -99,7 +101,7 @@ class Styling:
         self._inline: defaultdict[tuple[str, bool], list[int]] = defaultdict(list)
         self._selectors: defaultdict[tuple[str, bool], dict[str, None]] = defaultdict(dict)
         self._steps = 0
-        self._effects_of = lru_cache(256)(declared_effects)
+        self._effects_of = lru_cache(256)(_declared_effects)
         self._elements_by_id: defaultdict[str, list[int]] = defaultdict(list)
         self._read_attributes()
         self._read_sheets()
@@ -125,8 +127,9 @@ class Styling:
 
     def _read_attributes(self) -> None:
         for element, style in self._document.values_of("style"):
-            for change in self._effects_of(style).items():
-                self._inline[change].append(element)
+            if "background" in (style := style[:_MAX_RULE_CHARACTERS].lower()) or _CSS_TELLING.search(style):
+                for change in self._effects_of(style).items():
+                    self._inline[change].append(element)
 
     def _read_sheets(self) -> None:
         document = self._document
@@ -148,8 +151,8 @@ class Styling:
                     self._selectors[effect, state][selector] = None
 
     def _may_match(self, selector: str) -> bool:
-        names = _subject_names(selector)
-        return not names or names[0][1:] in self._document.kinds_by_class or names[0] in self._elements_by_id
+        name = _CSS_NAME.search(selector.rstrip().rpartition(" ")[2].rpartition(">")[2])
+        return not name or name[0][1:] in self._document.kinds_by_class or name[0] in self._elements_by_id
 
     def _matches(self, selectors: Iterable[str]) -> Flags:
         found = self._document.flags([])
@@ -200,7 +203,7 @@ def _desktop_rules(sheet: str) -> Iterator[tuple[str, str]]:
         if not brace:
             depth = max(depth - 1, 0)
             excluded_from = None if excluded_from == depth else excluded_from
-        elif excluded_from is None and _CSS_TELLING.search(declarations.lower()):
+        elif excluded_from is None and _CSS_TELLING.search(declarations := declarations.lower()):
             yield selectors.rpartition(";")[2], declarations
 
 

@@ -1,7 +1,7 @@
 """Markdown for running text: links, code, struck-out text, superscripts and subscripts."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect, bisect_left
 from copy import copy
 from itertools import groupby
 
@@ -56,30 +56,42 @@ class InlineWriter:
             + _RAISED_MARK * within(blocks.raised)
             + _LOWERED_MARK * within(tagged("sub"))
         )
-        self._gaps = _possible_gaps(blocks, marks & ~_STRUCK_MARK == 0)
         self._pieces, in_marker = rewrite_footnotes(blocks, targets, is_code)
+        self._filled = np.frombuffer(bytes(map(bool, self._pieces)), bool).nonzero()[0]
+        _add_spaces(self._pieces, self._filled, blocks, marks & ~_STRUCK_MARK == 0)
         marks[in_marker] &= ~_RAISED_MARK
-        # By event: the link that its piece is in, and below that the piece's marks.
-        self._states = (document.nearest(tagged("a")) << _MARK_BITS | marks)[document.owner]
-        # A range in which this count does not rise has no markup and needs no spaces added.
-        self._changes = np.cumsum((self._states | self._gaps) > 0)
+        # By piece that has text: the link that it is in, and below that its marks.
+        self._states = (document.nearest(tagged("a")) << _MARK_BITS | marks)[document.owner[self._filled]]
+        self._find_runs(self._states)
 
     def bare(self) -> "InlineWriter":
         """One that writes links and code as mere text, which can be cut anywhere."""
         bare = copy(self)
-        bare._states = self._states & (_STRUCK_MARK | _RAISED_MARK | _LOWERED_MARK)
-        bare._changes = np.cumsum((bare._states | self._gaps) > 0)
+        bare._find_runs(self._states & (_STRUCK_MARK | _RAISED_MARK | _LOWERED_MARK))
         return bare
+
+    def _find_runs(self, states: Indices) -> None:
+        """The page's stretches of one state."""
+        changes = (states != np.append(0, states[:-1])).nonzero()[0]
+        self._run_starts: list[int] = [-1, *self._filled[changes].tolist()]
+        self._run_states: list[int] = [0, *states[changes].tolist()]
 
     def write(self, start: int, end: int) -> str:
         """The text of a range, in lines where it has line breaks."""
-        if not self._states.item(start) and self._changes.item(end - 1) == self._changes.item(start):
-            text = "".join(self._pieces[start:end]).strip()
+        pieces, first = self._pieces, bisect(self._run_starts, start)
+        last = bisect_left(self._run_starts, end, first)
+        if first == last and not self._run_states[first - 1]:
+            text = "".join(pieces[start:end]).strip()
             if end - start == 1 or "^" not in text:
                 return escape_inline(_visible_lines(text).strip())
+        cuts = self._run_starts[first:last]
+        spans = zip(self._run_states[first - 1 : last], [start, *cuts], [*cuts, end], strict=True)
+        runs = [
+            (state, _visible_lines(text)) for state, low, high in spans if (text := "".join(pieces[low:high]))
+        ]
         parts: list[str] = []
         markup: list[str] = []
-        for link, group in groupby(self._runs(start, end), lambda run: run[0] >> _MARK_BITS):
+        for link, group in groupby(runs, lambda run: run[0] >> _MARK_BITS):
             linked = list(group)
             if len(linked) == 1 and not linked[0][0]:
                 parts.append(linked[0][1])
@@ -97,25 +109,6 @@ class InlineWriter:
         if "^" in text:
             text = _lower_figures(text)
         return fill_slots(escape_inline(text), markup)
-
-    def _runs(self, start: int, end: int) -> Iterator[tuple[int, str]]:
-        """The range's visible text, in stretches of one state."""
-        run: list[str] = []
-        run_state, gap = 0, 0
-        part = slice(start, end)
-        events = zip(self._pieces[part], self._states[part].tolist(), self._gaps[part].tolist(), strict=True)
-        for piece, state, boundary in events:
-            gap |= boundary
-            if not piece:
-                continue
-            if run and gap and _needs_space(run[-1], piece, gap):
-                run.append(" ")
-            if run and state != run_state:
-                yield run_state, _visible_lines("".join(run))
-                run = []
-            run.append(piece)
-            run_state, gap = state, 0
-        yield run_state, _visible_lines("".join(run))
 
     def _address(self, link: int) -> str:
         """A link around several blocks, such as a card, is written once."""
@@ -148,6 +141,21 @@ class InlineWriter:
             after = after or " " * (not is_link_text and core[-2:-1].isdigit())
         markup += own
         return before + core + after
+
+
+def _add_spaces(pieces: list[str], filled: Indices, blocks: Blocks, is_plain: Flags) -> None:
+    """Parts the pieces of a block that touch in the source and not on the screen."""
+    if len(filled) < 2:
+        return
+    gaps = np.bitwise_or.reduceat(_possible_gaps(blocks, is_plain)[: filled[-1] + 1], filled[:-1] + 1)
+    block = np.searchsorted(blocks.start, filled, side="right")
+    is_worded = blocks.is_worded[filled]
+    pairs = ((gaps > 0) & (block[1:] == block[:-1]) & is_worded[1:] & is_worded[:-1]).nonzero()[0]
+    for before, after, gap in zip(
+        filled[pairs].tolist(), filled[pairs + 1].tolist(), gaps[pairs].tolist(), strict=True
+    ):
+        if _needs_space(pieces[before], pieces[after], gap):
+            pieces[before] += " "
 
 
 def _possible_gaps(blocks: Blocks, is_plain: Flags) -> Indices:
