@@ -1,6 +1,7 @@
 """How many answers to visitors' questions reach the model, and in how many tokens.
 
-The questions in questions/facts.jsonl are model-written and model-labelled, on pages of WCXB.
+The questions are model-written and model-labelled, on pages of WCXB. Side text was tuned on those in
+questions/facts.jsonl, and not on those in questions/facts_untuned.jsonl.
 """
 
 import json
@@ -20,7 +21,7 @@ from webpage_assistant import Page, clean, excerpt
 from webpage_assistant.excerpting.tokens import estimate_tokens
 from webpage_assistant.text.decoding import decode_text
 
-QUESTIONS = Path(__file__).with_name("questions") / "facts.jsonl"
+QUESTIONS = Path(__file__).with_name("questions")
 # From a page and a question to what the model gets.
 Source = Callable[[WcxbPage, str], str]
 
@@ -50,7 +51,16 @@ def trafilatura_text(page: WcxbPage) -> str:
 
 
 def print_answers(folder: Path, cleaned: Callable[[WcxbPage], Page]) -> None:
-    questions = [json.loads(line) for line in QUESTIONS.read_text("utf-8").splitlines()]
+    for name in ("facts.jsonl", "facts_untuned.jsonl"):
+        print(f"Questions in {name}\n")
+        _print_answers(
+            folder, cleaned, list(map(json.loads, (QUESTIONS / name).read_text("utf-8").splitlines()))
+        )
+
+
+def _print_answers(
+    folder: Path, cleaned: Callable[[WcxbPage], Page], questions: list[dict[str, str]]
+) -> None:
     names = {question["page"] for question in questions}
     pages = {page.name: page for page in wcxb_pages(folder) if page.name in names}
     cleaned = cache(cleaned)
