@@ -92,6 +92,16 @@ def test_advice_fits_the_cause(cause, advice):
     assert ("paste the text" in given) == (cause in (Cause.NEEDS_SCRIPT, Cause.BOT_CHECK))
 
 
+@pytest.mark.parametrize(
+    ("cause", "hint"),
+    [(Cause.INTERNAL_NAME, "allowed_private_hosts"), (Cause.PDF, "attach"), (Cause.IMAGE, "attach")],
+)
+def test_advice_is_given_once(cause, hint):
+    unread = UnreadableError(cause, host="wiki").failure("https://wiki/")
+    assert hint in unread.detail
+    assert "".join(unread_note([unread], PIPE_NAME, ENGLISH)).count(hint) == 1
+
+
 def test_links_over_the_limit_share_a_line():
     failures = [failure(Cause.LINK_LIMIT, f"https://example.org/{n}") for n in range(2)]
     assert unread_note(failures, PIPE_NAME, ENGLISH)[1] == (

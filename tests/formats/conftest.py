@@ -1,5 +1,3 @@
-import math
-
 import pytest
 
 from webpage_assistant import Network, Reader, Settings
@@ -12,9 +10,9 @@ from webpage_assistant.formats.table import read_body
 def page_of():
     """Reads a body in this process, as a worker would."""
 
-    def read(kind, body, url="https://example.org/docs/page", seconds=math.inf):
+    def read(kind, body, url="https://example.org/docs/page", **particulars):
         data = body.encode() if isinstance(body, str) else body
-        return read_body(Download(url, DocumentKind[kind], data, seconds=seconds)).page
+        return read_body(Download(url, DocumentKind[kind], data, **particulars)).page
 
     return read
 

@@ -1,6 +1,7 @@
 import itertools
 import logging
 import sys
+from base64 import a85encode
 from contextlib import suppress
 
 import pytest
@@ -171,6 +172,26 @@ def test_lines_become_paragraphs_lists_and_code(words):
     assert words(content) == f"{FULL} boats were late.\n• First\n• Second\n\n{code}"
 
 
+@pytest.mark.parametrize(
+    ("filters", "encode"),
+    [("", bytes), ("/Filter []", bytes), ("/Filter [/ASCII85Decode]", lambda data: a85encode(data) + b"~>")],
+)
+def test_instructions_need_not_be_compressed(words, filters, encode):
+    data = encode(text(FACT).encode())
+    form = b"<< /Length %d %b >>\nstream\n%b\nendstream" % (len(data), filters.encode(), data)
+    assert words("/Form Do", resources="/XObject << /Form 3 0 R >>", objects=[form]) == FACT
+
+
+def test_a_file_without_its_index_is_read(page_of):
+    file = pdf(text(FACT))
+    assert FACT in page_of("PDF", file[: file.index(b"xref")] + b"trailer << /Root 1 0 R >>").markdown
+
+
+def test_east_asian_prose_is_no_code(words):
+    font = "/Coded << /Subtype /Type0 /Encoding /UniJIS-UCS2-H /DescendantFonts [<< >>] >>"
+    assert words("BT /Coded 10 Tf <6e2f> Tj 0 -12 Td <671d> Tj ET", fonts=font) == "港\n朝"
+
+
 def test_columns_are_read_one_after_the_other(words):
     assert words(text("Left one", "Left two") + text("Right one", x=320)) == "Left one\nLeft two\n\nRight one"
 
@@ -264,13 +285,36 @@ def test_a_cover_picture_is_marked_but_is_no_gap(page_of):
     assert (page.markdown.startswith("[Page 1]\n\n(This page is a picture"), page.gaps) == (True, frozenset())
 
 
-def test_when_time_runs_out_the_pages_so_far_are_given(page_of, monkeypatch):
+@pytest.fixture
+def slow_clock(monkeypatch):
     ticks = itertools.count()
     monkeypatch.setattr(document.time, "monotonic", lambda: next(ticks) / 1000)
+
+
+def test_when_time_runs_out_the_pages_so_far_are_given(page_of, slow_clock):
     page = page_of("PDF", report(100), seconds=1)
-    assert 0 < len(page.anchors) < 100
-    assert page.markdown.startswith(f"Incomplete: time ran out after page {len(page.anchors)} of 100.")
-    assert page.gaps == {Gap.UNFINISHED}
+    note = f"Incomplete: time ran out. Of the PDF's 100 pages, only these were read: 1-{len(page.anchors)}."
+    assert (page.markdown.startswith(note), page.gaps) == (True, {Gap.UNFINISHED})
+    assert len(page.anchors) < 100
+
+
+def test_the_page_that_the_link_names_is_read_before_time_runs_out(page_of, slow_clock):
+    page = page_of("PDF", report(100, {80: FACT}), seconds=1, named_page=80)
+    assert page.markdown.partition("\n")[0].endswith(f": 1-{len(page.anchors) - 10}, 80-89.")
+    assert FACT in page.markdown[dict(page.anchors)["page=80"] : dict(page.anchors)["page=81"]]
+
+
+@pytest.mark.parametrize("named", [2, 30, 31, 9_999_999])
+def test_a_named_page_changes_nothing_while_there_is_time(page_of, named):
+    assert page_of("PDF", report(30), named_page=named) == page_of("PDF", report(30))
+
+
+async def test_a_partial_read_is_not_reused_for_a_page_that_it_lacks(site):
+    link = site.serve("/", pdf(text(FACT), b"not compressed"), content_type="application/pdf")
+    reader = Reader(Settings(allowed_private_hosts=site.authority, read_pdfs=True))
+    for fragment, requests in (("", 1), ("#page=2", 1), ("#page=3", 2)):
+        await reader.read([link + fragment])
+        assert len(site.hits) == requests
 
 
 def encrypted(password, algorithm):

@@ -101,7 +101,10 @@ def test_other_long_runs_stay(page_of, text):
 
 @pytest.mark.parametrize(
     ("module", "libraries"),
-    [("reading.reader", {"lxml", "numpy", "bs4", "chardet", "pypdf"}), ("formats.table", {"pypdf"})],
+    [
+        ("reading.reader", {"lxml", "numpy", "bs4", "chardet", "pypdf", "playwright"}),
+        ("formats.table", {"pypdf", "webpage_assistant.formats.plain"}),
+    ],
 )
 def test_libraries_are_loaded_only_where_they_are_needed(module, libraries):
     code = f"import sys, webpage_assistant.{module}; print(*sys.modules)"

@@ -32,7 +32,9 @@ REASON_LABELS = {
     Reason.TOO_LARGE: "Page too large",
     Reason.NOT_ALLOWED: "Not allowed",
 }
-_ALLOWING = "an admin can add it to allowed_private_hosts"
+# Hints for the command and the library. In a chat, the advice under the link takes their place.
+_ALLOWING = "; an admin can add it to allowed_private_hosts"
+_ATTACHING = "; attach the file to the chat instead"
 _BLANK = "the page is blank without JavaScript"
 
 
@@ -54,11 +56,11 @@ class Cause(Enum):
     OTHER_SCHEME = Reason.NOT_HTTP, "{scheme} links are never opened"
     REDIRECT_TO_OTHER_SCHEME = Reason.NOT_HTTP, "it redirects to something that is not a web address"
 
-    INTERNAL_NAME = Reason.PRIVATE_ADDRESS, f"{{host}} is an internal name; {_ALLOWING}"
-    PRIVATE_ADDRESS = Reason.PRIVATE_ADDRESS, f"{{host}} has a {{verdict}} address; {_ALLOWING}"
+    INTERNAL_NAME = Reason.PRIVATE_ADDRESS, f"{{host}} is an internal name{_ALLOWING}"
+    PRIVATE_ADDRESS = Reason.PRIVATE_ADDRESS, f"{{host}} has a {{verdict}} address{_ALLOWING}"
     VPN_ADDRESS = (
         Reason.PRIVATE_ADDRESS,
-        f"{{host}} is in 198.18.0.0/15, into which some VPNs map every name; {_ALLOWING}",
+        f"{{host}} is in 198.18.0.0/15, into which some VPNs map every name{_ALLOWING}",
     )
     PRIVATE_FROM_PUBLIC = Reason.PRIVATE_ADDRESS, "{host} is internal, and a public page may not lead there"
 
@@ -110,12 +112,12 @@ class Cause(Enum):
     STILL_LOADING = Reason.TIMEOUT, "the page was still loading its text when time ran out"
     SERVER_BUSY = Reason.TIMEOUT, "this server was too busy to process it within {seconds} seconds"
 
-    PDF = Reason.NOT_A_PAGE, "it is a PDF; attach the file to the chat instead"
+    PDF = Reason.NOT_A_PAGE, f"it is a PDF{_ATTACHING}"
     NO_PYPDF = Reason.NOT_A_PAGE, "it is a PDF, and this server has no pypdf package that can read it"
-    IMAGE = Reason.NOT_A_PAGE, "it is an image; attach the file to the chat instead"
-    MEDIA_FILE = Reason.NOT_A_PAGE, "it is a media file; attach the file to the chat instead"
-    ARCHIVE = Reason.NOT_A_PAGE, "it is an archive or office document; attach the file to the chat instead"
-    DOWNLOAD = Reason.NOT_A_PAGE, "it is a download; attach the file to the chat instead"
+    IMAGE = Reason.NOT_A_PAGE, f"it is an image{_ATTACHING}"
+    MEDIA_FILE = Reason.NOT_A_PAGE, f"it is a media file{_ATTACHING}"
+    ARCHIVE = Reason.NOT_A_PAGE, f"it is an archive or office document{_ATTACHING}"
+    DOWNLOAD = Reason.NOT_A_PAGE, f"it is a download{_ATTACHING}"
 
     NO_MAIN_TEXT = Reason.NO_TEXT, "the page has no main text"
     PDF_SCAN = Reason.NO_TEXT, "the PDF holds no text; it may be a scan"
@@ -163,3 +165,7 @@ class Cause(Enum):
         Reason.NOT_ALLOWED,
         "opening it needs your confirmation, which could not be asked for or given here",
     )
+
+
+def without_hint(detail: str) -> str:
+    return detail.removesuffix(_ALLOWING).removesuffix(_ATTACHING)

@@ -3,15 +3,13 @@
 ENCODED_DATA = "[{size:,} characters of encoded data left out]"
 
 PAGE_MARK = "[Page {number}]"
-PDF_OUT_OF_TIME = (
-    "Incomplete: time ran out after page {last:,} of {count:,}. The rest of the PDF was not read."
-)
+PDF_OUT_OF_TIME = "Incomplete: time ran out. Of the PDF's {count:,} pages, only these were read: {pages}."
 PDF_UNREAD_PAGES = (
     "Incomplete: the text of these pages of the PDF could not be read, or only in part: {pages}."
 )
 PDF_PICTURE = "(This page is a picture or a scan. Text within it was not read.)"
 PDF_DAMAGED_PAGE = "(Text of this page could not be read.)"
-AND_MORE = "{listed} and others"
+AND_MORE = " and others"
 
 FEED_ENTRIES = "Entries ({count:,})"
 FEED_UNTITLED = "Untitled"

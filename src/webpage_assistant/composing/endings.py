@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 
-from webpage_assistant.catalogue.causes import Cause, Reason
+from webpage_assistant.catalogue.causes import Cause, Reason, without_hint
 from webpage_assistant.catalogue.english import FILTER_NAME, PIPE_NAME, Phrases
 from webpage_assistant.catalogue.languages import LANGUAGES
 from webpage_assistant.composing.prompt import Source, in_brackets
@@ -146,7 +146,8 @@ def _unread_line(failures: list[Failure], phrases: Phrases) -> str:
     addresses = ", ".join(_written_address(failure.url) for failure in failures[:NAMED_LINKS])
     if len(failures) > NAMED_LINKS:
         addresses += f" {phrases.and_more.format(count=len(failures) - NAMED_LINKS)}"
-    return f"- {addresses}: {phrases.labels[failures[0].reason]}{in_brackets(failures[0].detail)}."
+    detail = in_brackets(without_hint(failures[0].detail))
+    return f"- {addresses}: {phrases.labels[failures[0].reason]}{detail}."
 
 
 def _written_address(link: str) -> str:

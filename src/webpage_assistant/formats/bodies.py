@@ -7,6 +7,8 @@ from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.fetching.kinds import DocumentKind
 from webpage_assistant.results import Page
 
+TITLE_LENGTH = 200
+
 
 @dataclass(frozen=True)
 class Download:
@@ -16,6 +18,8 @@ class Download:
     charset: str | None = None
     # After this long, a reader that can stop early hands over what it has.
     seconds: float = math.inf
+    # The page of a PDF that the link points at.
+    named_page: int = 1
 
 
 @dataclass(frozen=True)

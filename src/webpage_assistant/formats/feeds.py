@@ -12,9 +12,9 @@ from webpage_assistant.catalogue.formats import FEED_ENTRIES, FEED_OUT_OF_TIME, 
 from webpage_assistant.cleaning.cleaner import clean
 from webpage_assistant.cleaning.writing.escaping import escape_inline
 from webpage_assistant.cleaning.writing.hyperlinks import LinkTargets
-from webpage_assistant.formats.bodies import Download, Reading
-from webpage_assistant.formats.markdown import TITLE_LENGTH
-from webpage_assistant.formats.plain import check_text_size, read_lines, text_of, without_encoded_data
+from webpage_assistant.cleaning.writing.limit import check_text_size
+from webpage_assistant.formats.bodies import TITLE_LENGTH, Download, Reading
+from webpage_assistant.formats.plain import read_lines, text_of, without_encoded_data
 from webpage_assistant.results import Gap, Page, SideText
 from webpage_assistant.text.characters import plain_line
 

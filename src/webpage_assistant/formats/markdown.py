@@ -8,14 +8,14 @@ from html import escape
 from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.cleaning.cleaner import examine
 from webpage_assistant.cleaning.writing.hyperlinks import LinkTargets
-from webpage_assistant.formats.bodies import Download, Reading
-from webpage_assistant.formats.plain import check_text_size, text_of, without_encoded_data
+from webpage_assistant.cleaning.writing.limit import check_text_size
+from webpage_assistant.formats.bodies import TITLE_LENGTH, Download, Reading
+from webpage_assistant.formats.plain import text_of, without_encoded_data
 from webpage_assistant.results import Page, UnreadableError
 from webpage_assistant.text.characters import plain_line
 from webpage_assistant.text.fences import Fence, fence_of, outside_fences
 
 MAX_MARKDOWN_LINES = 200_000
-TITLE_LENGTH = 200
 _NOTICE_LENGTH = 1000
 _CODE_INDENT = 4
 

@@ -2,10 +2,9 @@
 
 import re
 
-from webpage_assistant.catalogue.causes import Cause
 from webpage_assistant.catalogue.formats import ENCODED_DATA
 from webpage_assistant.formats.bodies import Download, Reading
-from webpage_assistant.results import MAX_TEXT_CHARACTERS, Layout, Page, UnreadableError
+from webpage_assistant.results import Layout, Page
 from webpage_assistant.text.characters import strip_invisible
 from webpage_assistant.text.decoding import decode_text
 
@@ -42,11 +41,6 @@ def visible_text(text: str) -> str:
 def without_encoded_data(text: str) -> str:
     """Base64 and the like give way to a note, and to as many line ends as they held."""
     return _LONG_RUN.sub(_noted, text)
-
-
-def check_text_size(characters: int) -> None:
-    if characters > MAX_TEXT_CHARACTERS:
-        raise UnreadableError(Cause.TOO_MUCH_TEXT, limit=MAX_TEXT_CHARACTERS)
 
 
 def _noted(run: re.Match[str]) -> str:

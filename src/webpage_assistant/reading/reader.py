@@ -13,12 +13,12 @@ from webpage_assistant.fetching.deadline import Deadline
 from webpage_assistant.fetching.fetcher import Fetcher, Journey
 from webpage_assistant.fetching.guard import Guard
 from webpage_assistant.fetching.network import Network
-from webpage_assistant.links.address import page_key, parse_address, without_credentials
+from webpage_assistant.links.address import named_page, page_key, parse_address, without_credentials
 from webpage_assistant.links.finder import shorter_spellings
 from webpage_assistant.reading.shared import SharedReads
 from webpage_assistant.reading.trace import ReadTrace, log, traced_read
 from webpage_assistant.reading.visit import Visit
-from webpage_assistant.results import Failure, Page, UnreadableError
+from webpage_assistant.results import Failure, Gap, Page, UnreadableError
 from webpage_assistant.settings import Settings
 
 FRESH_SECONDS = 60
@@ -101,7 +101,9 @@ class Reader:
         with traced_read() as trace:
             trace.note_address(url)
             result = self._shared.cache.get(key, FRESH_SECONDS)
-            read_key = (key, others, self._settings.page_timeout_seconds)
+            if isinstance(result, Page) and _stops_short(result, url):
+                result = None
+            read_key = (key, others, named_page(url), self._settings.page_timeout_seconds)
             trace.cached = isinstance(result, Page) or self._shared.is_in_progress(read_key)
             if not isinstance(result, Page):
                 result = await self._shared.join(read_key, lambda: self._read_afresh(url, others, key, trace))
@@ -137,7 +139,8 @@ class Reader:
         deadline = Deadline(seconds)
         fetcher = Fetcher(self._settings, self._network, shared.slots, deadline, self._user)
         run = partial(shared.workers.run, deadline=deadline, user=self._user)
-        visit = Visit(fetcher, Journey(start, start), run, shared.browsers, self._settings, deadline, trace)
+        journey, page = Journey(start, start), named_page(url)
+        visit = Visit(fetcher, journey, run, shared.browsers, self._settings, deadline, trace, page)
         result: Page | Failure
         shared.workers.warm_up()
         try:
@@ -174,6 +177,10 @@ async def _first_that_exists(visit: Visit, other_spellings: tuple[str, ...]) -> 
             if error.reason in _FOUND:
                 raise
     raise missing
+
+
+def _stops_short(page: Page, url: URL) -> bool:
+    return Gap.UNFINISHED in page.gaps and f"page={named_page(url)}" not in {"page=1", *dict(page.anchors)}
 
 
 def _as_linked(result: Page | Failure, link: str) -> Page | Failure:

@@ -41,6 +41,7 @@ class Visit:
     settings: Settings
     deadline: Deadline
     trace: ReadTrace
+    named_page: int
     may_store: bool = True
 
     async def page(self) -> Page:
@@ -98,7 +99,9 @@ class Visit:
         body = await self.fetcher.download(
             response, lambda start: MAX_PDF_BYTES if kind_of(start) == DocumentKind.PDF else MAX_PAGE_BYTES
         )
-        return Download(str(self.journey.url), kind_of(body), body, response.charset)
+        return Download(
+            str(self.journey.url), kind_of(body), body, response.charset, named_page=self.named_page
+        )
 
     async def _read(self, download: Download) -> Reading:
         timed = replace(download, seconds=self.deadline.remaining - _HANDOVER_SECONDS)

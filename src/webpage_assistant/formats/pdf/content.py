@@ -6,7 +6,6 @@ import time
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from pypdf.filters import decode_stream_data
 from pypdf.generic import create_string_object
 
 from webpage_assistant.formats.pdf.fonts import UNKNOWN, Font, Glyphs, entry, in_drawn_order, string_bytes
@@ -102,8 +101,9 @@ class Canvas:
 
     def _data(self, stream: Any) -> bytes:
         self._check_time()
-        # `get_data` would keep every page's instructions in memory.
-        return decode_stream_data(stream)
+        data: bytes = stream.get_data()
+        stream.decoded_self = None  # Or every page's instructions would stay in memory.
+        return data
 
     def _check_time(self) -> None:
         if time.monotonic() > self._stop_at:

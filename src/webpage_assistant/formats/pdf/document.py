@@ -5,10 +5,10 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
-from itertools import groupby
+from itertools import chain, groupby, islice
 from typing import Any
 
 from pypdf import PdfReader
@@ -24,13 +24,12 @@ from webpage_assistant.catalogue.formats import (
     PDF_UNREAD_PAGES,
 )
 from webpage_assistant.cleaning.writing.escaping import escape_inline
-from webpage_assistant.formats.bodies import Download, Reading
-from webpage_assistant.formats.markdown import TITLE_LENGTH
+from webpage_assistant.cleaning.writing.limit import check_text_size
+from webpage_assistant.formats.bodies import TITLE_LENGTH, Download, Reading
 from webpage_assistant.formats.pdf.content import Canvas
 from webpage_assistant.formats.pdf.fonts import UNKNOWN, Font, entry
 from webpage_assistant.formats.pdf.lines import Line, lines_of
 from webpage_assistant.formats.pdf.prose import Heading, Writer, without_running_heads
-from webpage_assistant.formats.plain import check_text_size
 from webpage_assistant.results import Gap, Page, UnreadableError
 from webpage_assistant.text.characters import plain_line
 
@@ -47,34 +46,34 @@ _PICTURE_SHARE = 0.2
 # A scan may bear a page number or a stamp in real text.
 _STAMP_LENGTH = 60
 _LISTED_RANGES = 20
+_NAMED_PAGES = 10
 _NO_TITLE = re.compile(r"untitled|microsoft \w+ - |.*\.(?:docx?|pdf|dvi|tex|indd|qxd|pptx?|xlsx?|odt)$", re.I)
 _UNKNOWN_STRETCH = re.compile(f"{UNKNOWN}(?: ?{UNKNOWN})+")
 
 
 @dataclass(frozen=True)
 class _Sheet:
+    number: int
     lines: list[Line]
     is_damaged: bool
     is_picture: bool
 
 
-class _Complaints(logging.Handler):
-    """pypdf logs where it loses data, and goes on. Its messages quote the file, so none is passed on."""
-
-    lost_data = False
-
-    def emit(self, record: logging.LogRecord) -> None:
-        self.lost_data |= record.name == "pypdf.filters"
+# pypdf logs where it loses data, and goes on. Its messages quote the file, so none is passed on.
+_lost_data: list[object] = []
+logging.getLogger("pypdf.filters").addFilter(_lost_data.append)  # type: ignore[arg-type]
+logging.getLogger("pypdf").addHandler(logging.NullHandler())
+logging.getLogger("pypdf").propagate = False
 
 
 def read_pdf(download: Download) -> Reading:
     stop_at = time.monotonic() + download.seconds * _READING_SHARE
-    with _listening() as complaints:
-        reader, tree, page_count = _opened(download.body)
-        sheets = list(_sheets(reader, _pages_under(tree, None, set()), stop_at, complaints))
-        time_left = stop_at - time.monotonic()
-        headings = _outline(reader) if time_left >= download.seconds * _OUTLINE_SHARE else {}
-        title = _stated_title(reader)
+    reader, tree, page_count = _opened(download.body)
+    pages = _named_first(enumerate(_pages_under(tree, None, set()), 1), download.named_page)
+    sheets = sorted(_sheets(reader, pages, stop_at), key=lambda sheet: sheet.number)
+    time_left = stop_at - time.monotonic()
+    headings = _outline(reader) if time_left >= download.seconds * _OUTLINE_SHARE else {}
+    title = _stated_title(reader)
     page_count = len(sheets) if time_left > 0 else max(page_count, len(sheets) + 1)  # Files miscount.
     if not any(map(_has_text, sheets)):
         if len(sheets) < page_count:
@@ -87,8 +86,8 @@ def read_pdf(download: Download) -> Reading:
     notes = list(_losses(sheets, page_count))
     blocks = [f"# {escape_inline(title)}", *notes] if title else notes.copy()
     size, anchors = sum(len(block) + 2 for block in blocks), []
-    for number, text in enumerate(_page_texts(sheets, headings), 1):
-        anchors.append((f"page={number}", size))
+    for sheet, text in zip(sheets, _page_texts(sheets, headings), strict=True):
+        anchors.append((f"page={sheet.number}", size))
         blocks.append(text)
         size += len(text) + 2
     gaps = frozenset([Gap.UNFINISHED] if notes else [])
@@ -97,19 +96,10 @@ def read_pdf(download: Download) -> Reading:
     )
 
 
-@contextmanager
-def _listening() -> Iterator[_Complaints]:
-    log, complaints = logging.getLogger("pypdf"), _Complaints()
-    log.propagate = False
-    log.addHandler(complaints)
-    try:
-        yield complaints
-    finally:
-        log.removeHandler(complaints)
-
-
 def _opened(body: bytes) -> tuple[PdfReader, Any, int]:
     """The file, the root of its tree of pages, and how many pages it claims."""
+    if b"startxref" not in body:  # Like a viewer, pypdf then looks for the objects itself.
+        body += b"\nstartxref\n0\n%%EOF"
     try:
         reader = PdfReader(BytesIO(body[max(0, body.find(b"%PDF-", 0, 1024)) :]))
         # Many files are encrypted only to restrict editing, and open with the empty password.
@@ -147,30 +137,32 @@ def _pages_under(node: Any, resources: Any, visited: set[int]) -> Iterator[tuple
         yield None, None
 
 
-def _sheets(
-    reader: PdfReader, pages: Iterator[tuple[Any, Any]], stop_at: float, complaints: _Complaints
-) -> Iterator[_Sheet]:
+def _named_first(pages: Iterator[Any], named: int) -> Iterator[Any]:
+    """The page that the link names, and a few after it, are read even if time runs out."""
+    before = list(islice(pages, min(named, MAX_PDF_PAGES) - 1))
+    return chain(islice(pages, _NAMED_PAGES), before, pages)
+
+
+def _sheets(reader: PdfReader, pages: Iterator[Any], stop_at: float) -> Iterator[_Sheet]:
     fonts: dict[int, Font | None] = {}
     size, with_fields = 0, False
     with suppress(Exception):
         with_fields = bool(entry(entry(reader.root_object, "/AcroForm"), "/Fields"))
-    for number, (page, resources) in enumerate(pages, 1):
+    for number, (page, resources) in pages:
         _check_page_count(number)
         canvas = Canvas(fonts, min(stop_at, time.monotonic() + _PAGE_SECONDS))
-        complaints.lost_data = False
+        _lost_data.clear()
         try:
             canvas.draw_page(page, resources, with_fields=with_fields)
         except Exception:  # It costs only the rest of this page.
             if time.monotonic() > stop_at:
                 return
-            complaints.lost_data = True
+            _lost_data.append(page)
         text = "".join([run.text for run in canvas.runs])
         check_text_size(size := size + len(text))
-        is_damaged = complaints.lost_data or text.count(UNKNOWN) > _UNKNOWN_SHARE * len(text)
-        yield _Sheet(lines_of(canvas.runs), is_damaged, canvas.has_picture and len(text) < _STAMP_LENGTH)
-        if number % 100 == 0:
-            for font in filter(None, fonts.values()):
-                font.forget_strings()
+        is_damaged = bool(_lost_data) or text.count(UNKNOWN) > _UNKNOWN_SHARE * len(text)
+        is_picture = canvas.has_picture and len(text) < _STAMP_LENGTH
+        yield _Sheet(number, lines_of(canvas.runs), is_damaged, is_picture)
 
 
 def _has_text(sheet: _Sheet) -> bool:
@@ -212,27 +204,26 @@ def _printed_title(sheet: _Sheet) -> str:
 
 def _losses(sheets: list[_Sheet], page_count: int) -> Iterator[str]:
     if len(sheets) < page_count:
-        yield PDF_OUT_OF_TIME.format(last=len(sheets), count=page_count)
+        yield PDF_OUT_OF_TIME.format(pages=_listed(sheets), count=page_count)
     is_part_scan = sum(sheet.is_picture for sheet in sheets) > _PICTURE_SHARE * len(sheets)
-    unread = [
-        n for n, sheet in enumerate(sheets, 1) if sheet.is_damaged or (sheet.is_picture and is_part_scan)
-    ]
-    if unread:
-        stretches = [
-            [n for _, n in run] for _, run in groupby(enumerate(unread), lambda pair: pair[1] - pair[0])
-        ]
-        ranges = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in stretches]
-        listed = ", ".join(ranges[:_LISTED_RANGES])
-        yield PDF_UNREAD_PAGES.format(
-            pages=AND_MORE.format(listed=listed) if ranges[_LISTED_RANGES:] else listed
-        )
+    if unread := [sheet for sheet in sheets if sheet.is_damaged or (sheet.is_picture and is_part_scan)]:
+        yield PDF_UNREAD_PAGES.format(pages=_listed(unread))
+
+
+def _listed(sheets: list[_Sheet]) -> str:
+    """Their numbers, as in "1-4, 7"."""
+    runs = groupby(enumerate(sheets), lambda pair: pair[1].number - pair[0])
+    stretches = [[sheet.number for _, sheet in run] for _, run in runs]
+    ranges = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in stretches]
+    return ", ".join(ranges[:_LISTED_RANGES]) + AND_MORE * (len(ranges) > _LISTED_RANGES)
 
 
 def _page_texts(sheets: list[_Sheet], headings: dict[int | None, list[Heading]]) -> Iterator[str]:
     pages = without_running_heads([sheet.lines for sheet in sheets])
     writer = Writer(pages)
-    for index, (sheet, lines) in enumerate(zip(sheets, pages, strict=True)):
-        blocks = [PAGE_MARK.format(number=index + 1), *writer.blocks(lines, headings.get(index, []))]
+    for sheet, lines in zip(sheets, pages, strict=True):
+        blocks = [PAGE_MARK.format(number=sheet.number)]
+        blocks += writer.blocks(lines, headings.get(sheet.number - 1, []))
         if sheet.is_damaged or sheet.is_picture:
             blocks.append(PDF_DAMAGED_PAGE if sheet.is_damaged else PDF_PICTURE)
         yield _UNKNOWN_STRETCH.sub(UNKNOWN, "\n\n".join(blocks))

@@ -17,6 +17,7 @@ RIGHT_TO_LEFT = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufe
 
 # Invisible, but unlike an empty string it keeps its place in the line.
 _NO_TEXT = "\u061c"
+_REMEMBERED_STRINGS = 20_000
 _LAST_CODE = 0xFFFF
 _ESCAPE = re.compile(rb"\\(?:([0-7]{1,3})|\r\n?|\n|(.))", re.S)
 _ESCAPED = {b"n": b"\n", b"r": b"\r", b"t": b"\t", b"b": b"\b", b"f": b"\f", None: b""}
@@ -83,15 +84,14 @@ class Font:
 
     def string(self, token: bytes) -> Glyphs:
         if token not in self._strings:
+            if len(self._strings) > _REMEMBERED_STRINGS:
+                self._strings.clear()
             texts, widths, codes, spaces = zip(Glyphs("", 0, 0, 0), *self.each_glyph(token), strict=True)
             self._strings[token] = Glyphs("".join(texts), sum(widths), sum(codes), sum(spaces))
         return self._strings[token]
 
     def each_glyph(self, token: bytes) -> list[Glyphs]:
         return [self._glyphs.get(code) or self._glyph(code) for code in self._codes(string_bytes(token))]
-
-    def forget_strings(self) -> None:
-        self._strings.clear()
 
     def _codes(self, data: bytes) -> bytes | list[int]:
         if self._has_byte_codes:

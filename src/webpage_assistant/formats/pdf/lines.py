@@ -86,7 +86,8 @@ def _line(runs: list[Run]) -> Line:
     has_right_to_left = RIGHT_TO_LEFT_LETTER.search("".join([run.text for run in runs]))
     if has_right_to_left:
         runs = _from_left_to_right(runs)
-    is_code = all(run.is_monospaced for run in runs)
+    # East Asian fonts have a fixed width in prose too.
+    is_code = all(run.is_monospaced for run in runs) and runs[0].text < "\u3000"
     texts, reach = [runs[0].text], runs[0].end
     spacing = _letter_spacing(runs)
     for before, run in pairwise(runs):

@@ -9,6 +9,7 @@ from statistics import median
 
 from webpage_assistant.cleaning.writing.escaping import backticks_around, escape_inline
 from webpage_assistant.formats.pdf.lines import COLUMN_MARK, Line
+from webpage_assistant.text.characters import letters_of
 
 _FEWEST_REPEATS = 3
 _LONGEST_RUNNING_HEAD = 200
@@ -23,7 +24,6 @@ _FIRST_LINE_INDENT = 3
 _NUMBER = re.compile(r"\d{1,6}")
 _WORD = re.compile(r"[^\W\d_]++(?:-[^\W\d_]++)*+")
 _BROKEN_WORD = re.compile(r"([^\W\d_]{1,40})[-‐]\Z")
-_NOT_A_LETTER = re.compile(r"[\W_]+")
 _LIST_ITEM = re.compile(r"[•◦▪■●▶‣*–-]|\(?(?:\d{1,3}|[a-z])[.)] ")
 _UNSPACED = re.compile("[\u3000-\u9fff\uff00-\uffef]{2}")
 # What would pass for a heading, a page mark, a fence, a link or a tag. Other signs are best left as they are.
@@ -138,10 +138,10 @@ class Writer:
 
 def _placed(headings: list[Heading], lines: list[Line]) -> Iterator[tuple[int, int, Heading]]:
     """The first line of each heading, and how many lines spell it: none, if the page words it otherwise."""
-    letters = [_letters(line.text) for line in lines] if headings else []
+    letters = [letters_of(line.text) for line in lines] if headings else []
     taken: set[int] = set()
     for heading in headings[:_MOST_HEADINGS_ON_A_PAGE]:
-        title, top = _letters(heading.title), heading.top
+        title, top = letters_of(heading.title), heading.top
         below = [n for n, line in enumerate(lines) if top is None or line.baseline <= top + line.size]
         spellings = (
             (first, count)
@@ -156,10 +156,6 @@ def _placed(headings: list[Heading], lines: list[Line]) -> Iterator[tuple[int, i
         first, count = next(spellings, (below[0] if below else len(lines), 0))
         taken.update(range(first, first + count))
         yield first, count, heading
-
-
-def _letters(text: str) -> str:
-    return _NOT_A_LETTER.sub("", text).casefold()
 
 
 def _step(above: Line, line: Line) -> float:
