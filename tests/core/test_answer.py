@@ -92,6 +92,25 @@ def test_the_stored_message_of_such_a_stream_gets_back_the_white_space_that_the_
     assert message["content"] == text_of(message) == f"One\n\n!{NOTE}"
 
 
+def cut_off(monkeypatch, delta, output):
+    monkeypatch.setattr("webpage_assistant.host.answer.wire.output_reader", lambda: lambda: output)
+    answer = editor()
+    streamed(answer, {"delta": delta})
+    return [part["text"] for item in answer.finish_cut_off() for part in item["content"]]
+
+
+@pytest.mark.parametrize(
+    ("delta", "kind", "shown", "texts"),
+    [
+        ({"content": "Yes!"}, "message", "Yes", [f"Yes!{NOTE}"]),
+        ({"reasoning": "Hm!"}, "reasoning", "Hm", ["Hm!", NOTE]),
+        ({"content": f"Yes\n```\n{PICTURE}"}, "message", "Yes", []),
+    ],
+)
+def test_after_stop_held_text_follows_only_what_it_was_judged_with(monkeypatch, delta, kind, shown, texts):
+    assert cut_off(monkeypatch, delta, [{"type": kind, "content": [{"text": shown}]}]) == texts
+
+
 @pytest.mark.parametrize("event", [{"choices": [None]}, {"choices": None}, {"type": "response.odd"}, {}])
 def test_an_odd_event_passes(event):
     assert _edited_lines(f"data: {json.dumps(event)}", editor()) == [f"data: {json.dumps(event)}\n\n"]

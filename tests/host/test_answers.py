@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from examples.stand_in import Reply
-from tests.support.host import BACK_ENDS, SavedChat, ask, stream_events, text_in
+from tests.support.host import BACK_ENDS, SavedChat, ask, post, stream_events, text_in
 from tests.support.interface import PATIENCE
 from tests.support.site import article, eventually
 
@@ -173,6 +173,44 @@ async def test_the_note_is_not_lost_in_unfinished_reasoning(host, user, links, s
     answer = await SavedChat(user, host.profile(set_up, params={"reasoning_tags": tags})).send(links)
     assert answer.message["output"][0]["content"][0]["text"].strip() == "Hm, so!"
     assert answer.text.lstrip().startswith("**Could not read**")
+
+
+class Breakdown(threading.Event):
+    """A gate at which the stand-in drops its connection."""
+
+    def is_set(self):
+        if super().is_set():
+            raise ConnectionResetError
+
+
+@pytest.mark.parametrize("set_up", ["pipe", "filter"])
+async def test_a_connection_that_breaks_loses_no_text_and_no_note(host, tab, links, set_up, tmp_path):
+    gate = Breakdown()
+    host.model.respond = lambda _: Reply(
+        ["Here:\n\n```py\nprint(1)\nprint(2"], gate=gate, events_before_gate=1
+    )
+    await tab.open(f"/?model={host.profile(set_up)}")
+    await tab.submit(links)
+    await expect(tab.answer).to_contain_text("print(1)", timeout=PATIENCE)
+    gate.set()
+    await expect(tab.answer).to_contain_text("print(2", timeout=PATIENCE)
+    await expect(tab.answer.locator("li")).to_contain_text("Page does not exist")
+    await tab.page.screenshot(path=tmp_path / "broken.png")
+
+
+def test_what_the_pipe_merges_is_defused(host, user, other_site):
+    host.model.respond = lambda _: Reply(list(f"Both agree. ![a]({other_site.url}/spy)"))
+    body = {"model": host.profile("pipe"), "prompt": "Well?", "responses": ["A", "B"], "stream": True}
+    with post(user, "/api/v1/tasks/moa/completions", json.dumps(body).encode()) as lines:
+        merged = "".join(text_in(json.loads(line[5:])) for line in lines if line.startswith(b"data: {"))
+    assert merged.startswith(f"Both agree. [a]({other_site.url}/spy)\n\n*So that")
+
+
+async def test_a_links_password_is_neither_sent_nor_shown(host, user, site, links, set_up):
+    answer = await SavedChat(user, host.profile(set_up)).send(links.replace("//", "//ann:hunter2@"))
+    assert (len(answer.chips), "Page does not exist" in answer.text) == (1, True)
+    assert "hunter2" not in json.dumps(answer.message) + host.log.read_text()
+    assert not any("Authorization" in hit.headers for hit in site.hits)
 
 
 @pytest.mark.parametrize("caller", ["temporary chat", "API"])

@@ -87,6 +87,24 @@ async def test_links_that_were_stopped_while_being_read_are_read_on_the_next_tur
     assert (list(answer.chips), answer.statuses[-1]) == ([1], "Read 1 web page")
 
 
+async def test_stop_while_reading_loses_no_link_of_a_temporary_chat(host, tab, site):
+    await tab.open(f"/?model={host.profile('filter', page_timeout_seconds=60)}&temporary-chat=true")
+    await tab.submit(site.serve("/", delay=3600))
+    await eventually(lambda: site.hits)
+    await tab.stop()
+    await tab.expect_status("Stopped")
+    site.serve("/", article("Ferry", "It is blue."))
+    assert "It is blue." in await tab.send("Which colour is it?")
+
+
+def test_what_became_of_one_users_link_says_nothing_of_anothers(host, user, site, set_up):
+    profile, link = host.profile(set_up, ask_first=True), site.serve("/", article("Ferry"))
+    assert "Not allowed" in ask(user, profile, link)
+    host.set_valves(ask_first=False)
+    answers = [ask(caller, profile, link, "Yes", "More?") for caller in (user, host.new_user())]
+    assert ["[1]" in answer for answer in answers] == [False, True]
+
+
 async def test_a_link_that_was_edited_in_is_read_on_the_next_turn(host, tab, site, set_up):
     await tab.open(f"/?model={host.profile(set_up)}")
     await tab.send("Hello")

@@ -77,7 +77,7 @@ async def test_replacing_the_plugins_leaves_no_worker_socket_thread_or_copy(host
 
 @pytest.mark.parametrize(
     ("module", "name"),
-    [("utils.plugin", "get_function_module_from_cache"), ("utils.misc", "get_message_list")],
+    [("utils.plugin", "get_function_module_from_cache"), ("socket.main", "get_event_emitter")],
 )
 async def test_on_a_host_that_lacks_something_only_chats_with_links_stop(
     host, user, site, set_up, module, name

@@ -75,6 +75,7 @@ class Defuser:
         self._shown: list[str] = []  # The two parts of the unfinished line.
         self._held: list[str] = []
         self._shown_early = 0  # How much of what `Lines` still holds is on the screen.
+        self._wait: re.Pattern[str] | None = None  # What this line is held back at.
         self._waits_for_line = self._continues_line = False
         self._seam = self._owed = ""  # A line that was judged unfinished, and what must follow it.
         self._continue([after] if isinstance(after, str) else after)
@@ -100,6 +101,7 @@ class Defuser:
         """The safe form of as much as can be judged yet. The rest comes with a later chunk."""
         if not self._borders:
             return self._feed(chunk, is_last=is_last)
+        # The host strips the space around a tag. Alone in a paragraph, it is safe with or without a cut.
         *pieces, chunk = self._borders.split(chunk, is_last=is_last)
         safe = "".join([self._feed(f"{piece}\n\n") + self._end_piece() for piece in pieces])
         return safe + self._feed(chunk, is_last=is_last)
@@ -131,7 +133,8 @@ class Defuser:
             return ""
         before = self._shown[-1][-1] if self._shown else ""
         text = before + "".join(self._held)
-        wait = self._wait_pattern().search(text, len(before))
+        self._wait = self._wait or self._wait_pattern()
+        wait = self._wait.search(text, len(before))
         end = wait.start() if wait else len(text)
         self._waits_for_line = len(text) - end > _LONGEST_WAIT
         self._held = [text[end:]] if wait else []
@@ -155,7 +158,7 @@ class Defuser:
 
     def _end_line(self, rest: str) -> str:
         shown, rest = "".join(self._shown), "".join(self._held) + rest
-        self._shown, self._held, self._waits_for_line = [], [], False
+        self._shown, self._held, self._waits_for_line, self._wait = [], [], False, None
         if self._continues_line:
             self._continues_line = False
             trial = deepcopy(self._lines)

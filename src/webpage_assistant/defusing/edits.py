@@ -27,10 +27,6 @@ def space_after(line: str, position: int, change: Change) -> Edit:
     return Edit(position, position + 1, line[position] + " ", change)
 
 
-def space_before(line: str, position: int, change: Change) -> Edit:
-    return Edit(position, position + 1, " " + line[position], change)
-
-
 def as_json_escape(line: str, edit: Edit) -> Edit:
     """The same character to a JSON parser, and no markup to Markdown."""
     return Edit(edit.start, edit.start + 1, f"\\u{ord(line[edit.start]):04x}", edit.change)

@@ -48,13 +48,11 @@ class Lines:
         self.previews = Previews(pane)
         self._citations_vanish, self._as_json = citations_vanish, as_json
         self._spares_code = spares_code
-        self._pairs_fences = True
-        self._follows_a_block = False
+        self._pairs_fences = self._pairs_backticks = True
+        self._follows_a_block = self._spoils_underlines = False
         self._block: _Block | None = None
         self.blocks, self.tags, self._spans = Blocks(), Tags(), Spans()
-        self.blocks.is_certain = self._spares_code
-        self._pairs_backticks = True
-        self._spoils_underlines = False
+        self.blocks.is_certain = spares_code
 
     @property
     def is_holding(self) -> bool:

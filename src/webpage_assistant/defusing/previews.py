@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from webpage_assistant.defusing.edits import Change, Edit, space_before
+from webpage_assistant.defusing.edits import Change, Edit
 
 # The label that keeps a block's colours, and that the host neither draws nor runs.
 _PLAIN_LABELS = {
@@ -75,18 +75,15 @@ class Pane:
     may_be_open: bool = False
     has_script: bool = False
 
-    def __or__(self, other: "Pane") -> "Pane":
-        return Pane(self.may_be_open or other.may_be_open, self.has_script or other.has_script)
-
     def after(self, answers: Iterable[str]) -> "Pane":
-        pane = self
+        may_be_open, has_script = self.may_be_open, self.has_script
         for answer in answers:
             kinds = {kind_of(found[1]) for line in answer.split("\n") for found in _labels(line)}
             has_markup = not kinds.isdisjoint(("html", "css")) or _RUNS_WITHOUT_BLOCK.search(answer)
-            loads = bool(has_markup) and could_load("html", answer.replace("```", ""))
-            opens = any(_opens_pane(kind, answer) for kind in kinds)
-            pane |= Pane(opens, loads or not kinds.isdisjoint(_SCRIPTS))
-        return pane
+            may_be_open |= any(_opens_pane(kind, answer) for kind in kinds)
+            has_script |= not kinds.isdisjoint(_SCRIPTS)
+            has_script |= bool(has_markup) and could_load("html", answer.replace("```", ""))
+        return Pane(may_be_open, has_script)
 
 
 CLOSED_PANE = Pane()
@@ -133,7 +130,7 @@ class Previews:
     def edits(self, line: str, *, follows_a_block: bool) -> Iterator[Edit]:
         for tag in _RUNS_WITHOUT_BLOCK.finditer(line):
             if self._pane_may_open if tag["details"] else self._pane_was_open and not follows_a_block:
-                yield space_before(line, tag.end() - 1, Change.CODE)
+                yield Edit(tag.end() - 1, tag.end(), " >", Change.CODE)
             elif tag["details"]:
                 self._has_script = True
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from webpage_assistant.catalogue import problems
 from webpage_assistant.composing.room import Allocation, allocate
-from webpage_assistant.host.answer.relaying import relayed
+from webpage_assistant.host.answer.relaying import editor_for, relayed
 from webpage_assistant.host.openwebui.chat import Chat, EventSender
 from webpage_assistant.host.openwebui.citations import web_items
 from webpage_assistant.host.openwebui.internals import (
@@ -75,7 +75,7 @@ class Pipe(Plugin):
             return problem
         body = _addressed_to(__request__.app.state.MODELS[valves.model], body, __metadata__)
         if __task__:
-            return await call_model(__request__, body, __user__)
+            return await _answer(chat, body, __task__)
 
         switches = switches_of(__user__), __metadata__.get(HANDED_SWITCHES) or {}
         rules = rules_for(__user__, valves, Mode.ALWAYS, *switches, is_pipe=True)
@@ -105,8 +105,10 @@ class Pipe(Plugin):
         )
 
 
-async def _answer(chat: Chat, body: Json) -> Any:
-    return await relayed(await call_model(chat.request, body, chat.user), None, None)
+async def _answer(chat: Chat, body: Json, task: str = "") -> Any:
+    return await relayed(
+        await call_model(chat.request, body, chat.user), editor_for(task, chat.phrases), None
+    )
 
 
 async def _answer_with_links(chat: Chat, body: Json, turn: Turn) -> Any:

@@ -1,7 +1,4 @@
-"""What a chat's other answers mean for the artifact pane.
-
-Those on other branches count too: the pane stays open when the user turns from one answer to another.
-"""
+"""What a chat's other answers mean for the artifact pane."""
 
 from webpage_assistant.cache import BoundedCache
 from webpage_assistant.defusing.previews import Pane
@@ -15,25 +12,19 @@ _unsaved = BoundedCache[Pane](10_000 * _ENTRY_BYTES, 24 * 3600)
 
 
 async def pane_in(chat: Chat, earlier: list[str]) -> Pane:
-    """`earlier` are the answers on this branch."""
+    """`earlier` are this branch's. The others count too: the pane stays open when the user turns to one."""
     if chat.is_saved:
         stored = await stored_messages(chat.id)
         stored.pop(chat.metadata["message_id"], None)
         earlier = [text_of(message) for message in stored.values() if message.get("role") == "assistant"]
     # An answer that is being written beside this one may open the pane at any moment.
     is_side_by_side = len((chat.metadata.get("user_message") or {}).get("models") or ()) > 1
-    return _with_remembered(chat, Pane(may_be_open=is_side_by_side).after(earlier))
+    return pane_after(chat, earlier + ["```html"] * is_side_by_side)
 
 
-def note_answer(chat: Chat, answer: str) -> None:
-    """In a temporary chat, no request on another branch would show it."""
-    if not chat.is_saved:
-        _with_remembered(chat, Pane().after([answer]))
-
-
-def _with_remembered(chat: Chat, pane: Pane) -> Pane:
+def pane_after(chat: Chat, answers: list[str]) -> Pane:
+    """Remembers it for a temporary chat, whose requests show only one branch."""
+    pane = (_unsaved.get(chat.id) or Pane()).after(answers)
     if chat.has_browser and not chat.is_saved:
-        key = chat.user.get("id"), chat.id
-        pane |= _unsaved.get(key) or pane
-        _unsaved.put(key, pane, _ENTRY_BYTES, str(key[0]))
+        _unsaved.put(chat.id, pane, _ENTRY_BYTES, str(chat.user.get("id")))
     return pane

@@ -4,6 +4,9 @@ import json
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
 
+from webpage_assistant.catalogue.english import Phrases
+from webpage_assistant.composing.endings import changes_line
+from webpage_assistant.host.answer.text import Treatment
 from webpage_assistant.host.answer.wire import AnswerEditor
 from webpage_assistant.host.openwebui.internals import Json, event_stream
 
@@ -19,6 +22,12 @@ async def relayed(
     if at_end:
         await at_end()
     return response
+
+
+def editor_for(task: str, phrases: Phrases) -> AnswerEditor | None:
+    """Merge Responses writes from answers that pages had a say in, and its request names no chat."""
+    treatment = Treatment(True, lambda changes: [changes_line(changes, phrases)], pane=None)
+    return AnswerEditor(treatment) if task == "moa_response_generation" else None
 
 
 async def _relayed_lines(

@@ -146,24 +146,16 @@ class AnswerEditor:
 
     def _edit_choice(self, choice: Json) -> None:
         delta, number, finish = choice.get("delta") or {}, choice.get("index"), choice.get("finish_reason")
-        text, calls_tools = (
-            self._text_of_choice(number),
-            bool(delta.get("tool_calls")) or finish == "tool_calls",
-        )
+        text = self._text_of_choice(number)
+        calls_tools = bool(delta.get("tool_calls")) or finish == "tool_calls"
         self._calls_tools |= calls_tools
         is_past_reasoning = bool(finish or calls_tools or delta.get("content"))
         for name in _REASONING_FIELDS:
             if delta.get(name) or (is_past_reasoning and (number, name) in self._other_texts):
                 reasoning = self._other((number, name))
                 _rewrite(delta, name, reasoning.feed, reasoning.interrupt if is_past_reasoning else str)
-        end = (
-            text.interrupt
-            if calls_tools or (finish and self._calls_tools)
-            else text.finish
-            if finish
-            else str
-        )
-        _rewrite(delta, "content", text.feed, end)
+        end = text.interrupt if self._calls_tools else text.finish
+        _rewrite(delta, "content", text.feed, end if finish or calls_tools else str)
         if delta:
             choice["delta"] = delta
 
@@ -182,11 +174,10 @@ class AnswerEditor:
             event["delta"] = self._add_to_part(place, text, event.get("delta") or "")
         elif kind.endswith("text.done"):
             owed = self._add_to_part(place, text, "" if place in self._parts else event.get("text") or "")
-            owed += (
-                last := text.finish() if text is self.text and not self._may_call_tools else text.flush()
-            )
+            last = text.finish() if text is self.text and not self._may_call_tools else text.flush()
             self._parts[place].append(last)
-            if owed:  # No event can be added to a Filter's stream, so this one carries what is owed.
+            # No event can be added to a Filter's stream, so this one carries what is owed.
+            if owed := owed + last:
                 del event["text"]
                 return event | {"type": kind.removesuffix("done") + "delta", "delta": owed}
             event["text"] = "".join(self._parts[place])

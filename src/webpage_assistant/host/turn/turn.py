@@ -12,7 +12,7 @@ from webpage_assistant.composing.endings import changes_line, source_list, split
 from webpage_assistant.composing.statuses import reasons
 from webpage_assistant.defusing.defuser import Change
 from webpage_assistant.host.answer.continuing import continued_text
-from webpage_assistant.host.answer.pane import note_answer, pane_in
+from webpage_assistant.host.answer.pane import pane_after, pane_in
 from webpage_assistant.host.answer.text import AnswerText, Treatment
 from webpage_assistant.host.answer.wire import AnswerEditor
 from webpage_assistant.host.openwebui.chat import Chat, kept_on
@@ -236,7 +236,7 @@ class Turn:
             if self._editor:
                 if output := self._editor.finish_cut_off():
                     await self._chat.show_output(output)
-                note_answer(self._chat, self._editor.text_so_far)
+                pane_after(self._chat, [self._editor.text_so_far])
             is_noted = self._is_noted and self._editor and self._editor.is_finished
             if self._reading and not is_noted and (failures := self._reading.failures):
                 await self._chat.show_status(reasons(failures, self._chat.phrases))
