@@ -7,6 +7,8 @@ from functools import cache
 _CODECS = {
     "UCS2": "utf-16-be",
     "UTF16": "utf-16-be",
+    "UTF32": "utf-32-be",
+    "UTF8": "utf-8",
     "RKSJ": "cp932",
     "GB": "gb18030",
     "KSC": "cp949",
