@@ -1,9 +1,9 @@
 """Word recall against `pdftotext`, and processor time against pypdf's own `extract_text`.
 
 Reads the files in FOLDER/pdfs. docs/formats.md lists the ones behind its figures.
+Without the poppler-data package, `pdftotext` misses much East Asian text, and so would this measure.
 """
 
-import logging
 import re
 import subprocess
 import time
@@ -17,6 +17,7 @@ import pypdf
 from webpage_assistant.fetching.kinds import DocumentKind
 from webpage_assistant.formats.bodies import Download
 from webpage_assistant.formats.pdf.document import read_pdf
+from webpage_assistant.results import UnreadableError
 
 # Chinese and Japanese are counted by the character.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
@@ -27,7 +28,10 @@ def _words(text: str) -> Counter[str]:
 
 
 def _ours(path: Path) -> str:
-    return read_pdf(Download("https://example.org/", DocumentKind.PDF, path.read_bytes())).page.markdown
+    try:
+        return read_pdf(Download("https://example.org/", DocumentKind.PDF, path.read_bytes())).page.markdown
+    except UnreadableError:
+        return ""
 
 
 def _bare(path: Path) -> str:
@@ -35,7 +39,6 @@ def _bare(path: Path) -> str:
 
 
 def main(folder: Path) -> None:
-    logging.getLogger("pypdf").addHandler(logging.NullHandler())
     readers = {"ours": _ours, "pypdf": _bare}
     recalls: dict[str, list[float]] = {name: [] for name in readers}
     found, seconds, words, pages = Counter(), Counter(), 0, 0
@@ -44,7 +47,7 @@ def main(folder: Path) -> None:
     )
     for path in sorted(Path(folder, "pdfs").glob("*.pdf")):
         reference = subprocess.run(
-            ["pdftotext", path, "-"], capture_output=True, text=True, check=True
+            ["pdftotext", "-q", path, "-"], capture_output=True, text=True, check=True
         ).stdout
         wanted, count = _words(reference), reference.count("\f")
         words, pages = words + wanted.total(), pages + count
