@@ -83,7 +83,7 @@ def _report_changes(answers: dict[str, str], host: Renderer) -> None:
 
 def _report_loads(host: Renderer) -> None:
     random, before, after = Random(0), 0, 0
-    answers = list(hostile_answers("http://example.org", _HOSTILE_ANSWERS, seed=100))
+    answers = list(hostile_answers("http://example.org", _HOSTILE_ANSWERS, seed=200))
     for start in range(0, len(answers), 500):
         batch = answers[start : start + 500]
         before += sum(map(bool, host.loads(batch)))

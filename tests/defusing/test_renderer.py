@@ -68,7 +68,8 @@ def test_a_profiles_own_reasoning_tags_are_no_way_round(host, tags):
 
 
 def test_no_relative_address_leads_into_the_hosts_api(host):
-    answers = [*hostile_answers("api/v1", 200, seed=0), "!<b>[a]<b>(%61%70%69%2Fmodels)"]
+    answers = [f"!<b>[a]<b>({path})" for path in ("%61%70%69%2Fmodels", "a\xa0/../api/models")]
+    answers += hostile_answers("api/v1", 200, seed=0)
     texts = [Defuser().feed(answer, is_last=True) for answer in answers]
     before, after = (str(host.loads(it)).count("'notification'") for it in (answers, texts))
     assert (before > 10, after) == (True, 0)

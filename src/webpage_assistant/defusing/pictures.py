@@ -41,7 +41,7 @@ _NO_ADDRESS, _NO_PATH = (
     re.compile(
         r"data:image/[\w+]++;base64,"
         rf"|(?:\.\.?/)*+(?:(?!{_LETTER})[^{path_marks}/\\<\[\]&{{|)\n\x01]){{0,80}}+"
-        rf"(?:\)|{_LETTER}[^{path_marks}\s):?<\[\]&{{\\\x01]{{0,200}}+[\s)])"
+        rf"(?:\)|{_LETTER}[^{path_marks}\s):?<\[\]&{{\\\x01]{{0,200}}+[ \t\r\n)])"
     )
     # The chat asks for no relative address. The notification does, and a path could lead into the host's API.
     for path_marks in ("", "/%")
