@@ -139,7 +139,8 @@ def test_pages_that_only_resemble_them_are_read(html):
 @pytest.mark.parametrize("paragraphs", [1, 4])
 def test_a_headline_is_either_the_notice_or_the_subject_of_a_short_text(headline, barrier, paragraphs):
     text = "<p>Look at the address once more, and then ask whoever gave it to you whether it moved yet.</p>"
-    html = f"<title>{headline}</title><h1>{headline}</h1><p>It happens to all of us.</p>{text * paragraphs}<form></form>"
+    html = f"<title>{headline}</title><h1>{headline}</h1><p>It happens to all of us.</p>{text * paragraphs}"
+    html += "<form></form>"
     assert examine(html, URL).barrier == barrier
     assert examine(f"<meta property=article:published_time content=2026-03-04>{html}", URL).barrier is None
 
