@@ -30,16 +30,21 @@ def replaying(number: int, questions: list[Json]) -> Reply:
     return Reply([json.dumps({"queries": questions[number]["queries"]})])
 
 
-def useless(number: int, questions: list[Json]) -> Reply:
-    """By turns it fails, hangs, talks nonsense, and gives the queries for another page."""
-    other = replaying(number - len(questions) // 2, questions)
-    return [Reply(error="Down"), Reply(gate=threading.Event()), Reply(["Bananas, surely."]), other][
-        number % 4
-    ]
+def useless(number: int, _questions: list[Json]) -> Reply:
+    """By turns it fails, hangs and talks nonsense."""
+    return [Reply(error="Down"), Reply(gate=threading.Event()), Reply(["Bananas, surely."])][number % 3]
 
 
-# Each with the number of chats at once, which for the second mostly wait.
-TASK_MODELS: dict[str, tuple[TaskModel, int]] = {"Recorded queries": (replaying, 2), "Useless": (useless, 16)}
+def misleading(number: int, questions: list[Json]) -> Reply:
+    return replaying(number - len(questions) // 2, questions)
+
+
+# Each with the number of chats at once, which mostly wait for one that hangs.
+TASK_MODELS: dict[str, tuple[TaskModel, int]] = {
+    "Recorded queries": (replaying, 2),
+    "Fails, hangs or babbles": (useless, 16),
+    "Another page's queries": (misleading, 2),
+}
 
 
 def answers_found(

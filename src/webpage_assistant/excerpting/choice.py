@@ -118,7 +118,7 @@ def _add_matches(search: Search, selection: Selection, with_opening: bool) -> No
             scores + behind * (_BEHIND_A_NEW_QUESTION if stands_alone else 1), search.outline.room
         )
     )
-    wanted = take_turns(search.pointed_at, search.named, matches)
+    wanted = take_turns(search.pointed_at, search.named, matches, search.long_shot)
     listing = search.whole_listing(wanted)
     selection.insist_on(passages[(wanted or listing or [0])[0]])
     selection.take_any(_passages(search, wanted[1:2]))

@@ -155,7 +155,7 @@ class Cutter:
     def _side_text(self, room: int) -> str:
         if not self._page.side_text or room <= 2:
             return ""
-        question = [self._wish.question, *self._wish.queries]
+        question = [self._wish.question, *(query.text for query in self._topic.queries)]
         question += [self._wish.last_question] if self._topic.request.is_vague else []
         return side_text_for(self._page, "\n".join(filter(None, question)), room - 2)
 

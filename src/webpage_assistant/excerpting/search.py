@@ -34,7 +34,7 @@ LEADING_SPANS = 4
 _SURE_COVERAGE = 0.8
 # How much of the queries the page holds.
 _CREDIBLE_QUERIES = 0.42
-_NONSENSE_QUERIES = 0.2
+_NONSENSE_QUERIES = 0.25
 _MOST_SURE_PASSAGES = 5
 _OWN_WORDS_WEIGHT = 2
 _VAGUE_WORDS_WEIGHT = 0.2
@@ -52,7 +52,11 @@ class Topic:
         self.request = read_request(wish.question)
         self.fragments = wish.fragments[:MOST_PLACES]
         self.lines = named_lines(page, self.request, self.fragments)
-        self.queries = [read_request(query) for query in wish.queries]
+        # A small model likes to repeat the title, which points at no passage more than at another.
+        title = set(read_request(page.title).keywords) if wish.queries else set()
+        self.queries = [
+            each for each in map(read_request, wish.queries) if not title.issuperset(each.keywords)
+        ]
         self.quotes = [read_request(quote) for quote in map(quoted_in, self.fragments) if quote]
         self.last_exchange = [read_request(wish.last_question), read_request(wish.last_answer)]
         self.has_history = bool(wish.last_question or wish.last_answer or wish.last_shown or wish.seen)
@@ -116,14 +120,15 @@ class Search:
         if self.topic.wants_links:
             text, passages = self.outline.text, self.outline.passages
             own += _LINK_WEIGHT * np.array([text.find("](", each.start, each.end) >= 0 for each in passages])
-        matches = [self._match(query) for query in self.topic.queries]
-        coverages = [match.coverage.max() for match in matches] or [0]
-        credit, found = (np.mean(coverages) + max(coverages)) / 2, sum(map(_weighed, matches), self._zeros())
-        if credit < _CREDIBLE_QUERIES:
-            # A mere translation of the question looks like this, but so does nonsense. It gets one passage.
-            is_gain = credit > max(_NONSENSE_QUERIES, self._own.coverage.max())
-            found *= is_gain * (found == found.max())
-        return np.asarray(own + found)
+        found, credit = self._by_queries
+        return own + found if credit >= _CREDIBLE_QUERIES else own
+
+    @property
+    def long_shot(self) -> list[int]:
+        """One passage for queries that the page hardly bears out: a mere translation, or else nonsense."""
+        found, credit = self._by_queries
+        is_worth_it = max(_NONSENSE_QUERIES, self._own.coverage.max()) < credit < _CREDIBLE_QUERIES
+        return best_first(found)[:1] if is_worth_it else []
 
     @cached_property
     def behind_last_answer(self) -> Scores:
@@ -153,6 +158,13 @@ class Search:
             blocks = (passages[at].block for at in chain(best, range(len(passages))))
             block = next((block for block in blocks if block and block.kind in listings[:2]), None)
         return self.outline.touching((block.start, block.end)) if block else range(0)
+
+    @cached_property
+    def _by_queries(self) -> tuple[Scores, float]:
+        """And how much of the queries the page holds."""
+        matches = [self._match(query) for query in self.topic.queries]
+        coverages = [match.coverage.max() for match in matches] or [0]
+        return sum(map(_weighed, matches), self._zeros()), (float(np.mean(coverages)) + max(coverages)) / 2
 
     @cached_property
     def _own(self) -> Match:

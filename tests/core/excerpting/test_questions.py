@@ -5,6 +5,7 @@ import pytest
 from tests.core.excerpting.pages import FILLER, Chat, handbook, page_of
 from webpage_assistant import excerpt
 from webpage_assistant.catalogue import formats, page_labels
+from webpage_assistant.excerpting.dividing.spans import merged
 from webpage_assistant.excerpting.wishes import Intent
 from webpage_assistant.results import SideText
 
@@ -57,6 +58,20 @@ def test_a_mere_translation_of_the_question_finds_its_passage():
 def test_queries_about_something_else_change_nothing():
     nonsense = ("best pizza in chapel street", "lorem ipsum dolor")
     assert Chat(PAGE).say("Is mooring dear?", queries=nonsense) == Chat(PAGE).say("Is mooring dear?")
+
+
+def test_a_query_that_only_repeats_the_title_changes_nothing():
+    page = handbook(Binding="This handbook is bound in sailcloth.")
+    assert Chat(page).say("谁看守灯塔？", queries=("The Handbook",)) == Chat(page).say("谁看守灯塔？")
+
+
+def test_a_query_that_the_page_hardly_bears_out_costs_one_passage():
+    doubtful = Chat(PAGE, 6000).say(
+        "谁看守灯塔？", queries=("Who is responsible for maintaining the lighthouse?",)
+    )
+    assert KEEPER in doubtful.text
+    assert len(merged(doubtful.spans)) == 2
+    assert merged(doubtful.spans)[1][1] - merged(doubtful.spans)[1][0] < len(FILLER)
 
 
 @pytest.mark.parametrize("intent", Intent)
