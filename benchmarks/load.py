@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import json
 import time
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,7 @@ from benchmarks.rig import (
     name_the_sources,
     real_pages,
     table,
+    table_row,
     workbench_for,
 )
 from tests.support.host import Workbench
@@ -148,8 +150,13 @@ class Run:
             f"{peak - self.idle:.0f} MB",
         ]
 
-    async def endurance(self) -> list[list[str]]:
-        rows, started = [], time.perf_counter()
+    async def endurance(self) -> None:
+        started = time.perf_counter()
+        table(
+            "20,000 reads, ten chats at a time, with a 10 MB page and a gzip bomb in each thousand",
+            ["Reads", "Right", "Memory above idle", "Open sockets", "Time"],
+            [],
+        )
         for thousand in range(1, 21):
             kinds = ["page"] * 1000
             # At a different place each time, so that both plugins meet them.
@@ -160,45 +167,39 @@ class Run:
                 right += sum(await asyncio.gather(*chats))
             self.host.model.prompts.clear()
             sockets = len(self.host.process.net_connections())
-            rows.append(
-                [
-                    f"{thousand},000",
-                    str(right),
-                    f"{self.megabytes - self.idle:.0f} MB",
-                    str(sockets),
-                    f"{time.perf_counter() - started:.0f} s",
-                ]
-            )
-        return rows
+            memory, seconds = self.megabytes - self.idle, time.perf_counter() - started
+            table_row([f"{thousand},000", right, f"{memory:.0f} MB", sockets, f"{seconds:.0f} s"])
 
 
-async def measure(host: Workbench, site: UnevenSite) -> None:
-    host.add_function("stall_probe", STALL_PROBE)
+async def crowds(run: Run) -> None:
+    run.host.add_function("stall_probe", STALL_PROBE)
+    faults = ["slow", "gone", "broken", "cut", "trickle"]
+    rows = [
+        await run.crowd("Host alone", []),
+        await run.crowd("A tenth slow or broken", faults),
+        await run.crowd(
+            "With a 10 MB page and a gzip bomb", [*faults * 9, "huge", "bomb", "huge", "bomb", "bomb"]
+        ),
+    ]
+    table(
+        f"{CHATS} chats at once",
+        ["Mix", "Right results", "99th-percentile stall", "Longest stall", "Peak memory above idle"],
+        rows,
+    )
+
+
+async def measure(host: Workbench, site: UnevenSite, work: Callable[[Run], Awaitable[None]]) -> None:
     host.model.respond = name_the_sources
     async with client_of(host) as client:
         run = Run(host, client, site, [host.profile(name) for name in ("pipe", "filter", "stock")])
         await asyncio.gather(*(run.right_links(n, ["page"]) for n in range(2)))
         run.idle = run.megabytes
-        faults = ["slow", "gone", "broken", "cut", "trickle"]
-        rows = [
-            await run.crowd("Host alone", []),
-            await run.crowd("A tenth slow or broken", faults),
-            await run.crowd(
-                "With a 10 MB page and a gzip bomb", [*faults * 9, "huge", "bomb", "huge", "bomb", "bomb"]
-            ),
-        ]
-        table(
-            f"{CHATS} chats at once",
-            ["Mix", "Right results", "99th-percentile stall", "Longest stall", "Peak memory above idle"],
-            rows,
-        )
-        table(
-            "20,000 reads, with a 10 MB page and a gzip bomb in each thousand",
-            ["Reads", "Right", "Memory above idle", "Open sockets", "Time"],
-            await run.endurance(),
-        )
+        await work(run)
 
 
 def main(folder: Path) -> None:
-    with UnevenSite(real_pages(folder, 200)) as site, workbench_for(site.authority) as host:
-        asyncio.run(measure(host, site))
+    with UnevenSite(real_pages(folder, 200)) as site:
+        # Each on a new host, which keeps the database connections that a crowd makes it open.
+        for work in (Run.endurance, crowds):
+            with workbench_for(site.authority) as host:
+                asyncio.run(measure(host, site, work))

@@ -26,7 +26,11 @@ from webpage_assistant.command.admin_api import AdminApi
 def table(title: str, header: list[str], rows: Iterable[Iterable[object]]) -> None:
     print(f"\n{title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
     for row in rows:
-        print(f"| {' | '.join(map(str, row))} |", flush=True)
+        table_row(row)
+
+
+def table_row(cells: Iterable[object]) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
 def real_pages(folder: Path, count: int) -> list[bytes]:
