@@ -42,6 +42,12 @@ async def test_one_call_finds_passages_by_meaning_in_all_pages_and_is_never_quot
     )
 
 
+def test_ollama_is_held_to_the_form_of_the_reply(host, user, book):
+    ask(user, host.profile("filter", back_end="stand-in-ollama"), f"{OTHER_WORDS} {book}")
+    (task,) = task_prompts(host)
+    assert task.body["format"]["required"] == ["queries", "intent"]
+
+
 def test_a_page_that_fits_costs_no_call(host, user, site, set_up):
     ask(user, host.profile(set_up), f"{OTHER_WORDS} {site.serve('/', article('Ferry'))}")
     assert len(host.model.prompts) == 1

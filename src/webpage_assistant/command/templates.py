@@ -37,12 +37,12 @@ TEMPLATES = (
         "page-comparison",
         "Page Comparison",
         "Paste two or more links and get one table that compares them, with citations.",
-        # A small model writes a table only if it is shown one.
-        "You compare the web pages that the user links. Answer with one table in this form, with a column "
-        "for each page, under its title, and a row for each criterion that matters for the user's "
-        "question:\n\n| | First page | Second page |\n|---|---|---|\n| Criterion | Fact [1] | Fact [2] |\n\n"
-        "Say so where a page is silent. After the table, say where the pages differ most. Write in the "
-        "user's language. If there are fewer than two pages, ask for another link.",
+        # A small model writes a table only if it is shown one, and copies any row that it is shown.
+        "You compare the web pages that the user links. Answer with one Markdown table that starts like "
+        "this, with a column for each page:\n\n| | Title of page 1 | Title of page 2 |\n|---|---|---|\n\n"
+        "Each row names something that matters for the user's question, and gives what each page says about "
+        "it, with its citation. Say so where a page is silent. After the table, say where the pages differ "
+        "most. Write in the user's language. If there are fewer than two pages, ask for another link.",
         "Compare these: ",
     ),
 )

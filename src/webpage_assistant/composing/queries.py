@@ -27,6 +27,16 @@ _LONGEST_QUERY = 200
 _LONGEST_REPLY = 8000
 _LONGEST_TOKEN = 8
 
+# Left to itself, a small model makes up keys and intents. Made to give three queries, it pads with junk.
+REPLY_SCHEMA = {
+    "type": "object",
+    "properties": {
+        "queries": {"type": "array", "items": {"type": "string"}, "minItems": 1, "maxItems": _MOST_QUERIES},
+        "intent": {"enum": list(map(str, Intent))},
+    },
+    "required": ["queries", "intent"],
+}
+
 _HEADING_LINE = re.compile(r"^(#{1,6}) (.{1,300})", re.M)
 _PROSE_LINE = re.compile(r"^(?!#|[A-Z][A-Za-z ]{1,24}: ).{30,}", re.M)
 # No text can then be a tag, a placeholder or a reply.

@@ -10,7 +10,7 @@ from webpage_assistant.excerpting.matching.request_words import FILLER_PHRASES, 
 from webpage_assistant.excerpting.matching.terms import text_terms
 from webpage_assistant.excerpting.side_topics import PAGE_FACTS, SECTION_TOPICS, SITE_FACTS
 from webpage_assistant.results import Page, SideText
-from webpage_assistant.text.scripts import UNSPACED
+from webpage_assistant.text.scripts import UNSPACED_LETTERS
 
 # In bytes, which follow tokens better than characters do.
 _USUAL_SIZE = 1500
@@ -25,9 +25,8 @@ _COMPARED_MAIN_TEXT = 50_000
 _FILLERS = frozenset(FILLER_WORDS)
 _OVERVIEW_STEMS = tuple(OVERVIEW_STEMS)
 _FILLER_PHRASE = re.compile("|".join(FILLER_PHRASES))
-_UNSPACED = "".join(f"{chr(first)}-{chr(last)}" for first, last in UNSPACED)
 # Without spaces to go by, every two signs count as a word.
-_WORD = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|([^\s{_UNSPACED}!-/:-@\[-`’“”]+)")
+_WORD = re.compile(rf"(?=([{UNSPACED_LETTERS}]{{2}}))|([^\s{UNSPACED_LETTERS}!-/:-@\[-`’“”]+)")
 
 Scores = NDArray[np.float64]
 _Topics = tuple[tuple[re.Pattern[str], re.Pattern[str]], ...]

@@ -3,13 +3,14 @@
 import asyncio
 import logging
 
+from webpage_assistant.composing.queries import REPLY_SCHEMA
 from webpage_assistant.host.openwebui.chat import Chat
 from webpage_assistant.host.openwebui.internals import call_model, query_task, side_request
 from webpage_assistant.host.openwebui.windows import AnsweringModel
 
 TASK_SECONDS = 10
 # Only for Ollama: elsewhere a limit would be used up by reasoning that cannot be switched off.
-_BRIEF_JSON = {"num_predict": 150, "think": False, "format": "json"}
+_BRIEF_JSON = {"num_predict": 150, "think": False, "format": REPLY_SCHEMA}
 log = logging.getLogger("webpage_assistant")
 
 
