@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
+from typing import NamedTuple
 
 from webpage_assistant.catalogue.causes import REASON_LABELS, Cause, Reason
 
@@ -25,9 +26,8 @@ class Gap(StrEnum):
     UNFINISHED = auto()  # Time ran out, or parts of the file could not be read.
 
 
-@dataclass(frozen=True, slots=True)
-class SideText:
-    """A piece of visible text that was not taken for main text."""
+class SideText(NamedTuple):
+    """A piece of visible text that was not taken for main text. A tuple pickles quickly."""
 
     text: str
     # From 0 to 1: how likely a reader is to ask for it, whatever the question.

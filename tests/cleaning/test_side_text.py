@@ -31,6 +31,7 @@ def all_side_text(page):
         ("news-article", "Is there parking?", "Parking is still hopeless"),
         ("news-article", "How do I contact them?", "01632 960 123"),
         ("news-article", "联系方式是什么？", "01632 960 123"),
+        ("news-article", "Who owns this site?", "Quay Press"),
         ("product", "Which sizes are there?", "Size · 15 cm · 20 cm - Sold out"),
         ("forum-thread", "When did they join the forum?", "Joined 2 May 2011"),
     ],

@@ -16,11 +16,12 @@ from webpage_assistant.text.scripts import UNSPACED_LETTERS
 _USUAL_SIZE = 1500
 _SIZE_WITH_BEST_MATCHES = 2400
 _SIZE_WITH_SECTION = 8000
-_LEAST_SCORE = 0.22
+_LEAST_SCORE = 0.15
 _LEAST_SCORE_UNASKED = 0.5
 _CLEAR_MATCH = 0.6
 _MAX_QUESTION_CHARACTERS = 1000
 _MAX_WORDS = 60
+_MAX_TERMS_OF_A_WORD = 12
 _COMPARED_MAIN_TEXT = 50_000
 _FILLERS = frozenset(FILLER_WORDS)
 _OVERVIEW_STEMS = tuple(OVERVIEW_STEMS)
@@ -90,21 +91,18 @@ def _word_match(page: Page, words: list[str]) -> Scores:
     if not words:
         return match
     texts = [f"{piece.text} {piece.section} " for piece in pieces]
-    texts.append(page.markdown[:_COMPARED_MAIN_TEXT])
-    lengths = np.array(list(map(len, texts)))
+    lengths, main_text = np.array(list(map(len, texts))), page.markdown[:_COMPARED_MAIN_TEXT].lower()
     terms, offsets = text_terms("".join(texts))
-    asked = [np.unique(text_terms(word)[0]) for word in words]
-    is_asked = np.isin(terms, np.concatenate(asked))
-    terms, holders = terms[is_asked], np.searchsorted(np.cumsum(lengths), offsets[is_asked], side="right")
-    for own in filter(len, asked):
-        share = sum(np.bincount(holders[terms == term], minlength=len(texts)) > 0 for term in own[:12]) / len(
-            own[:12]
-        )
-        has_word = np.where(share >= 0.5, share, 0)
-        rarity = 1 / (1 + 0.35 * np.log(max(int(np.count_nonzero(has_word)), 1)))
+    holders = np.cumsum(lengths).searchsorted(offsets, side="right")
+    for word in words:
+        own = np.unique(text_terms(word)[0])[:_MAX_TERMS_OF_A_WORD]
+        held = (np.bincount(holders[terms == term], minlength=len(texts)) > 0 for term in own)
+        share = sum(held, np.zeros(len(texts))) / (len(own) or 1)
+        has_word, is_in_main_text = np.where(share >= 0.5, share, 0), word in main_text
+        rarity = 1 / (1 + 0.35 * np.log(max(int(np.count_nonzero(has_word)) + is_in_main_text, 1)))
         # A word that the main text lacks is the likelier to lead to the answer.
-        match += has_word[:-1] * rarity * (0.6 - 0.3 * has_word[-1] ** 2)
-    match /= np.sqrt(max(len(words) / 5, 1)) * (1 + lengths[:-1] / 2000)
+        match += has_word * rarity * (0.3 if is_in_main_text else 0.6)
+    match /= np.sqrt(max(len(words) / 5, 1)) * (1 + lengths / 2000)
     # A value follows its label, and an answer its question.
     near = np.convolve(match, [0.3, 0, 0.5, 0.25])[1 : len(match) + 1]
     return np.asarray(np.maximum(match, np.minimum(near, 0.7 * match.max())))

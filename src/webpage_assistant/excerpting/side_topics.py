@@ -75,6 +75,13 @@ PAGE_FACTS = (
 SITE_FACTS = (
     (
         _any_of(r"""
+            \bown(?:s|er|ed)\b|publisher|who (?:runs|made|operates|is behind)|copyright|licen[csz]|lizenz
+            betreib|herausgeb|gehört|éditeur|propri[eé]t|propiet|владе|издател|版权|運営|运营
+        """),
+        _any_of(r"©|copyright|all rights|licen[cs]e|(?:published|owned|operated|developed|run) by|版权"),
+    ),
+    (
+        _any_of(r"""
             phone|\bcall\b|\bring\b|nummer|contact|e-?mail|\breach\b|t[eé]l[eé]f|téléph|kontakt|anruf|contat|телефон|контакт
             связат|电话|電話|联系|連絡|전화|연락|هاتف
         """),
