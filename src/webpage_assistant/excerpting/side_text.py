@@ -49,7 +49,7 @@ def side_text_for(page: Page, question: str, room: int) -> str:
     allowance[match.argmax()] = _SIZE_WITH_SECTION if match.max() >= _CLEAR_MATCH else _USUAL_SIZE
     is_candidate = wanted | (score >= (_LEAST_SCORE if words else _LEAST_SCORE_UNASKED))
     # An asked section is read from its start, after those of its pieces that match.
-    rank = np.where(wanted, 0.4 + match, score / (1 + sizes / 600))
+    rank = match + np.where(wanted, 0.4, (score - match) / (1 + sizes / 600))
     room -= len(SIDE_TEXT_HEADING) + (len(SIDE_TEXT_LEFT_OUT) + 8) * bool(wanted.any())
     chosen: list[int] = []
     spent = {True: 0, False: 0}
