@@ -61,6 +61,7 @@ lock:
 $(READY): pyproject.toml requirements.lock
 	@test -n "$(PYTHON)" || { echo "Python 3.11 or 3.12 is needed: Open WebUI runs on no other."; exit 1; }
 	@echo "Setting up .venv…"
+	@mkdir -p .work
 	@test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/python -m pip install --quiet "$$(grep '^uv==' requirements.lock)"; }
 	@$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.lock --editable .
 	@touch $@
