@@ -152,6 +152,7 @@ class Styling:
 
     def _may_match(self, selector: str) -> bool:
         name = _CSS_NAME.search(selector.rstrip().rpartition(" ")[2].rpartition(">")[2])
+        name = name or _CSS_NAME.search(selector)
         return not name or name[0][1:] in self._document.kinds_by_class or name[0] in self._elements_by_id
 
     def _matches(self, selectors: Iterable[str]) -> Flags:

@@ -62,7 +62,7 @@ def fill_slots(text: str, markup: list[str]) -> str:
 
 
 def escape_line_start(line: str) -> str:
-    found = _LINE_START_MARKUP.match(line)
+    found = not line[:1].isalpha() and _LINE_START_MARKUP.match(line)
     return f"{found[0]}\\{line[found.end() :]}" if found else line
 
 

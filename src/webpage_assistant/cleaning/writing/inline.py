@@ -30,6 +30,8 @@ _CODE_MARK, _STRUCK_MARK, _RAISED_MARK, _LOWERED_MARK = 1, 2, 4, 8
 _MARK_BITS = 4
 _BADGE_END, _LIKE_NEIGHBOURS, _UNLIKE_NEIGHBOURS, _BLOCK_EDGE, _IN_PARAGRAPH = 1, 2, 4, 8, 16
 _MAX_LINK_TEXT = 2000
+# Common characters that are all visible and never markup. Most paragraphs have no others.
+_ORDINARY_TEXT = re.compile(r"(?:[ -%'-)+-;=-Za-}\xa1-\xac\xae-\u02ff\u0400-\u052f\u2010-\u2027€]++|& )*+")
 _NEEDS_NO_CARET = re.compile(r"st|nd|rd|th|\[.*|[\W_]*|[.,]\d\d")
 _BRACKETED_TERM = re.compile(r"\([^()]*\)")
 _SPACE_AROUND_BREAKS = re.compile(r" ?\n[ \n]*")
@@ -82,6 +84,8 @@ class InlineWriter:
         last = bisect_left(self._run_starts, end, first)
         if first == last and not self._run_states[first - 1]:
             text = "".join(pieces[start:end]).strip()
+            if "  " not in text and _ORDINARY_TEXT.fullmatch(text):
+                return text
             if end - start == 1 or "^" not in text:
                 return escape_inline(_visible_lines(text).strip())
         cuts = self._run_starts[first:last]
@@ -189,8 +193,10 @@ def _slotted(text: str) -> str:
 
 
 def _visible_lines(text: str) -> str:
-    if text.isascii() and text.isprintable() and "  " not in text:
+    if "  " not in text and (text.isprintable() if text.isascii() else _ORDINARY_TEXT.fullmatch(text)):
         return text
+    if text.isspace() and LINE_BREAK not in text:
+        return " "
     lines = [strip_invisible(collapse_whitespace(line)) for line in text.split(LINE_BREAK)]
     return _tidy_spaces("\n".join(lines))
 

@@ -139,6 +139,8 @@ class MarkdownWriter:
             gap = "\n" if last_item and not starts_late else gap
         elif open_items and open_items[-1][0] == item:
             gap = "\n"
+        if "\n" not in text:
+            return gap, quote + first_indent + escape_line_start(text)
         lines = text.split("\n")
         check_text_size(len(lines) * len(quote + indent))
         return gap, quote + first_indent + f"\n{quote}{indent}".join(map(escape_line_start, lines))
