@@ -8,9 +8,9 @@ from webpage_assistant.cleaning.scoring.scorer import LEAF_UNIT, TREE_LEAVES, Fo
 PARAMETERS = {
     "objective": "cross_entropy",
     "num_leaves": TREE_LEAVES,
-    "learning_rate": 0.12,
+    "learning_rate": 0.14,
     "extra_trees": True,
-    "feature_fraction": 0.25,
+    "feature_fraction": 0.35,
     "min_data_in_leaf": 40,
     "min_sum_hessian_in_leaf": 1.0,
     "lambda_l2": 5.0,

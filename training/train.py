@@ -9,13 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
+from training.corpora import WcxbPage
 from training.examples import Example, load_examples
 from training.forest import fit_forest
 from training.lexicon import fit_lexicon, lexicon_rows
 from webpage_assistant.cleaning.scoring.features import block_features, named_features
 from webpage_assistant.cleaning.scoring.scorer import Lexicon, Scorer
 
-TREES = 320
+TREES = 240
+ARTICLE_WEIGHT = 2
 LEXICON_FOLDS = 5
 FOREIGN_SHARE = 0.2
 WEIGHTS_FILE = Path(__file__).parents[1] / "src/webpage_assistant/cleaning/scoring/weights.py"
@@ -46,7 +48,8 @@ def fit_scorer(examples: list[Example]) -> Scorer:
         taught = example.weight > 0
         features.append(block_features(example.evidence, lexicon.score(example.evidence), taught))
         labels.append(example.label[taught])
-        weights.append(example.weight[taught])
+        is_article = isinstance(example.page, WcxbPage) and example.page.page_type == "article"
+        weights.append(example.weight[taught] * (ARTICLE_WEIGHT if is_article else 1))
     forest = fit_forest(np.hstack(features), np.concatenate(labels), np.concatenate(weights), TREES)
     return Scorer(fit_lexicon(rows), forest)
 

@@ -111,6 +111,7 @@ def test_the_scorer_finds_an_article_among_unmarked_links_in_any_script(sentence
             "<div><table><tr><th>A<td>1<tr><th>B<td>2<tr><th>C<td>3</table><p>+ Isle<p>+ Rock</div>",
             ["A1B2C3", "+ Isle", "+ Rock"],
         ),
+        ("<p>$a$<p>+ So<p>$x^2$<p>(1)<p>\\[y\\]<p>No, not this", ["+ So", "$x^2$", "(1)", "\\[y\\]"]),
         ("<div><h3>Pro</h3><p>No</p><p>No</p><p>90 kr</p><p>+ All</p></div>", ["Pro", "90 kr", "+ All"]),
         (
             '<div><div class="author">ann</div><p>No</p><p>No</p><p>+ Why?</p></div>'
@@ -118,13 +119,34 @@ def test_the_scorer_finds_an_article_among_unmarked_links_in_any_script(sentence
             ["ann", "+ Why?", "bob", "+ Rust."],
         ),
     ],
-    ids=["list", "heading", "title", "listing", "infobox", "price", "authors"],
+    ids=["list", "heading", "title", "listing", "infobox", "formulas", "price", "authors"],
 )
 def test_structure_survives_the_scorer(html, expected):
     """The scorer here likes only the blocks that start with a plus."""
     evidence = evidence_of(f"<ul>{MENU}</ul>{html}")
     texts = np.array(evidence.blocks.openings)
     assert texts[select_blocks(evidence, np.char.startswith(texts, "+") * 1.0)].tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("head", "paragraphs", "chance", "is_kept"),
+    [
+        ("", 8, 0.65, False),
+        ("", 8, 0.95, True),
+        ("", 2, 0.65, True),
+        ('<i itemtype="https://schema.org/DiscussionForumPosting"></i>', 8, 0.65, True),
+    ],
+    ids=["article", "sure", "short question", "marked as a thread"],
+)
+def test_doubtful_comments_leave_an_article_and_stay_in_a_thread(head, paragraphs, chance, is_kept):
+    text = "".join(f"<p>{number} {SENTENCE * 3}</p>" for number in range(paragraphs))
+    comments = "".join(f"<div><p>+ {number} {SENTENCE * 3}</p></div>" for number in range(20))
+    evidence = evidence_of(
+        f'{head}<ul>{MENU}</ul><article>{text}</article><div id="comments">{comments}</div>'
+    )
+    is_comment = np.char.startswith(evidence.blocks.openings, "+")
+    kept = select_blocks(evidence, np.where(is_comment, chance, evidence.blocks.link_size == 0))
+    assert kept[is_comment].tolist() == [is_kept] * 20
 
 
 def test_a_template_loses_second_copies_of_long_paragraphs_only():

@@ -1,7 +1,6 @@
 """What a page says about itself, in its head and in its structured data."""
 
 from dataclasses import dataclass
-from itertools import islice
 
 from webpage_assistant.cleaning.parsing.document import Document
 from webpage_assistant.cleaning.parsing.structured_data import (
@@ -20,7 +19,6 @@ _MAX_GENRES = 200
 class PageMetadata:
     title: str
     description: str
-    structured_text: str  # The start of the descriptions and bodies in JSON-LD.
     base_href: str
     refresh: str | None
     noscript_refresh: str | None
@@ -56,12 +54,9 @@ def read_metadata(document: Document) -> PageMetadata:
     genres = {first.get("og:type", "").lower()}.union(*map(entity_types, entities))
     genres |= {kind.rpartition("/")[2].lower() for _, kind in document.values_of("itemtype")[:_MAX_GENRES]}
     titles = (*map(document.text, elements("title")[:1]), first.get("og:title", ""))
-    values = (entity.get(key) for entity in entities for key in ("articleBody", "text", "description"))
-    texts = (value for value in values if isinstance(value, str))
     return PageMetadata(
         title=next(filter(None, (plain_line(title, _MAX_TITLE_CHARACTERS) for title in titles)), ""),
         description=plain_line(first.get("description") or first.get("og:description", ""), 400),
-        structured_text=" ".join(text[:2000] for text in islice(texts, 3)),
         base_href=next(
             filter(None, (document.attributes[base].get("href") for base in elements("base"))), ""
         ),

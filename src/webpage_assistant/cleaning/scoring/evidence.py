@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from webpage_assistant.cleaning.blocks.splitting import Blocks
 from webpage_assistant.cleaning.furniture.marked import find_consent_banners, find_furniture
@@ -16,8 +17,7 @@ from webpage_assistant.text.characters import letters_of
 _UNSPACED_GLYPH_LENGTH = 2.5
 _MAX_NAME_CHARACTERS = 160
 _MAX_DISTINCT_NAMES = 20_000  # Past this, names are serial numbers and say nothing more.
-_GROUP_LEVELS = 3
-_REGION_SHARES = (0.04, 0.15, 0.5)
+_REGION_SHARES = (0.15, 0.5)
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,17 @@ class Evidence:
     # The distinct texts made of an element's tag, class, id and role, and by element which is its own.
     names: HashedWords
     name: Indices
+    summary: NDArray[np.uint16]  # The buckets of the words in the title and the description.
+
+    @cached_property
+    def held_prose(self) -> Numbers:
+        """By element."""
+        return self.blocks.element_sum(self.prose)
+
+    @cached_property
+    def held_length(self) -> Numbers:
+        """By element."""
+        return self.blocks.element_sum(self.length)
 
     @cached_property
     def likes(self) -> Indices:
@@ -92,7 +103,8 @@ def gather_evidence(blocks: Blocks, metadata: PageMetadata) -> Evidence:
         document.kind[blocks.container] * len(document.kinds)
         + document.kind[document.parent[blocks.container]]
     )
-    names, name = _element_names(blocks)
+    texts, name = _element_names(blocks)
+    names = hash_words([*texts, f"{metadata.title} {metadata.description}"])  # One call costs less than two.
     return Evidence(
         blocks=blocks,
         metadata=metadata,
@@ -108,6 +120,7 @@ def gather_evidence(blocks: Blocks, metadata: PageMetadata) -> Evidence:
         readability=score_readability(blocks, length, commas),
         names=names,
         name=name,
+        summary=names.bucket[names.text == len(texts)],
     )
 
 
@@ -118,15 +131,14 @@ def _surrounding_elements(blocks: Blocks, length: Numbers) -> Indices:
     outermost = document.nearest(count[document.parent] > count)
     larger = document.parent[outermost]
     levels = [np.where(count[blocks.container] > 1, blocks.container, larger[blocks.container])]
-    while len(levels) < _GROUP_LEVELS:
-        levels.append(larger[levels[-1]])
+    levels.append(larger[levels[0]])
     size = blocks.element_sum(length)
     for share in _REGION_SHARES:
         levels.append(document.nearest((size >= share * size[0]) & (count > 1))[blocks.container])
-    return np.array(levels, np.int32)
+    return np.array(levels)
 
 
-def _element_names(blocks: Blocks) -> tuple[HashedWords, Indices]:
+def _element_names(blocks: Blocks) -> tuple[list[str], Indices]:
     document = blocks.document
     used = blocks.last > blocks.first
     kinds = np.bincount(document.kind[used]).nonzero()[0][:_MAX_DISTINCT_NAMES]
@@ -141,4 +153,4 @@ def _element_names(blocks: Blocks) -> tuple[HashedWords, Indices]:
         if len(extra) > 2:
             name[element] = len(texts)
             texts.append(f"{texts[kind]} {extra[:60]}")
-    return hash_words(texts), name
+    return texts, name

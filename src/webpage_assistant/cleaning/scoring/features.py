@@ -15,13 +15,13 @@ from webpage_assistant.cleaning.blocks.structures import BlockForm
 from webpage_assistant.cleaning.parsing.document import Flags, Indices, Numbers, range_sums
 from webpage_assistant.cleaning.parsing.markup_names import PAGE_GENRES
 from webpage_assistant.cleaning.scoring.evidence import Evidence
-from webpage_assistant.cleaning.scoring.hashed_words import WORD_BUCKETS, Glyph, hash_words
+from webpage_assistant.cleaning.scoring.hashed_words import WORD_BUCKETS, Glyph
 
 FeatureMatrix = NDArray[np.int8]  # By feature and block.
 _Columns = Iterator[tuple[str, NDArray[Any]]]
-_SURROUNDINGS = ("group", "larger group", "largest group", "small region", "region", "large region")
+_SURROUNDINGS = ("group", "larger group", "region", "large region")
 _VALUES_AT_ONCE = 40_000
-_LANDMARK_TAGS = ("main", "article", "aside", "form", "section", "figure", "li", "table")
+_LANDMARK_TAGS = ("main", "article", "aside", "section", "figure", "li")
 
 
 @dataclass(frozen=True)
@@ -92,28 +92,19 @@ def _group_mean(group: Indices, values: NDArray[Any], weights: Numbers) -> Numbe
 
 
 def _own_features(evidence: Evidence, words: WordScores) -> _Columns:
-    blocks, hashed, metadata = evidence.blocks, evidence.hashed, evidence.metadata
+    blocks, hashed = evidence.blocks, evidence.hashed
     yield "length", _magnitude(evidence.length)
     yield "link share", blocks.link_size / blocks.size
     yield "word score", words.text / 6
     yield "form", blocks.form / 4
     yield "last glyph", hashed.ending / 16
-    shares = np.sqrt(hashed.glyphs.T / hashed.glyphs.sum(axis=1))
+    sampled = hashed.glyphs.sum(axis=1)
     for glyph in (Glyph.OTHER, Glyph.DIGIT, Glyph.UPPER):
-        yield f"share of {glyph.name} glyphs", shares[glyph]
+        yield f"share of {glyph.name} glyphs", np.sqrt(hashed.glyphs[:, glyph.value] / sampled)
     yield "is a repeat", evidence.is_repeat
-    yield "copies", _magnitude(evidence.copies)
-    yield "tags in it", _magnitude(blocks.end - blocks.start)
-    summaries = {
-        "title": metadata.title,
-        "description": metadata.description,
-        "JSON-LD": metadata.structured_text,
-    }
-    headlines = hash_words(list(summaries.values()))
-    for line, summary in enumerate(summaries):
-        is_used = np.zeros(WORD_BUCKETS, bool)
-        is_used[headlines.bucket[headlines.text == line]] = True
-        yield f"words shared with the {summary}", hashed.word_sum(is_used) / (hashed.word_count + 2)
+    is_used = np.zeros(WORD_BUCKETS, bool)
+    is_used[evidence.summary] = True
+    yield "words shared with the title and description", hashed.word_sum(is_used) / (hashed.word_count + 2)
     # A block about the page's subject shares its rarer words with the rest of the prose.
     mentions = np.sort(hashed.bucket[(evidence.prose > 80).take(hashed.text)])
     is_shared = np.zeros(WORD_BUCKETS, bool)
@@ -125,13 +116,11 @@ def _neighbour_features(evidence: Evidence, words: WordScores) -> _Columns:
     blocks, pattern = evidence.blocks, evidence.pattern
     links, length, score = blocks.link_size / blocks.size, _magnitude(evidence.length), words.text / 6
     is_heading = blocks.form == BlockForm.HEADING
-    own = {"length": length, "link share": links, "word score": score, "headingness": is_heading}
-    for side, steps in (("before", -1), ("after", 1)):
-        for name, values in own.items():
-            yield f"{name} of the block {side}", _shifted(values, steps)
-    for reach in (3, 12):
-        yield from _window_means("word score", score, evidence.length, reach)
-        yield from _window_means("link share", links, evidence.length, reach)
+    for name, values in (("link share", links), ("headingness", is_heading)):
+        yield f"{name} of the block before", _shifted(values, -1)
+    for name, values in (("length", length), ("link share", links), ("word score", score)):
+        yield f"{name} of the block after", _shifted(values, 1)
+    yield from _window_means("link share", links, evidence.length, 3)
 
     yield "blocks of its pattern", _magnitude(np.bincount(pattern))[pattern]
     pattern_share = np.sqrt(np.bincount(pattern, evidence.prose) / (evidence.prose.sum() + 1))[pattern]
@@ -143,7 +132,6 @@ def _neighbour_features(evidence: Evidence, words: WordScores) -> _Columns:
     yield "word score of its heading", score[heading]
     yield "link share of its heading", links[heading]
     yield "blocks since its heading", _magnitude(np.arange(len(blocks)) - heading)
-    yield "word score of its section", _group_mean(heading, score, evidence.length)
     yield "link share of its section", _group_mean(heading, links, evidence.length)
     # The body of a text is set in one pattern, and what lies outside its first and last block is seldom text.
     is_body = pattern == pattern[pattern_share.argmax()]
@@ -161,17 +149,14 @@ def _markup_features(evidence: Evidence, words: WordScores) -> _Columns:
     holder, container = blocks.holder, blocks.container
     for tag in _LANDMARK_TAGS:
         yield f"within {tag}", document.within(document.tagged(tag))[holder]
-    for tag in ("p", "div", "li", "h1", "h2", "h3"):
+    for tag in ("p", "div", "li", "h2", "h3"):
         yield f"is {tag}", document.tagged(tag)[container]
-    images = document.opens[document.tagged("img")]
-    before = np.append(0, blocks.end[:-1])
-    yield "follows an image", np.searchsorted(images, blocks.start) > np.searchsorted(images, before)
     yield "lineage score", words.lineage[holder] / 8
     yield "name score of its holder", words.name[holder] / 4
     yield "name score of its container", words.name[container] / 4
     yield "name score of its parent", words.name[document.parent[container]] / 4
     # The worst and the best name on the way up, leaving out those of the page as a whole.
-    prose = blocks.element_sum(evidence.prose)
+    prose = evidence.held_prose
     worst = words.name * (prose < 0.8 * prose[0])
     best = words.name * ~document.tagged("body", "html")
     above = document.parent
@@ -203,62 +188,48 @@ def _place_features(evidence: Evidence, words: WordScores) -> _Columns:
     yield "blocks since Readability's choice began", _signed_magnitude(at - blocks.first[best])
     yield "blocks since Readability's choice ended", _signed_magnitude(at - blocks.last[best])
     # The smallest element that holds both the block and a landmark.
-    prose = blocks.element_sum(evidence.prose)
     for name, landmark in (("Readability's choice", best), ("the title", int(blocks.container[title]))):
         holds_landmark = (document.elements <= landmark) & (document.after > landmark)
         shared = document.nearest(holds_landmark)[blocks.container]
-        yield f"prose around it and {name}", prose[shared] / (prose[0] + 1)
         yield f"steps up from {name}", (document.depth[landmark] - document.depth[shared]) / 16
         yield f"steps up towards {name}", (document.depth[blocks.container] - document.depth[shared]) / 16
 
 
 def _region_features(evidence: Evidence, words: WordScores) -> _Columns:
-    blocks, regions = evidence.blocks, evidence.surroundings
     for name, by_element in _element_features(evidence, words):
-        yield from _by_surrounding(name, by_element.take(regions).astype(np.float32))
-    first = blocks.first.take(regions)
-    yield from _by_surrounding(
-        "place", (np.arange(len(blocks)) - first) / (blocks.last.take(regions) - first)
-    )
-
-
-def _by_surrounding(name: str, rows: NDArray[Any]) -> _Columns:
-    return ((f"{name} in its {region}", row) for region, row in zip(_SURROUNDINGS, rows, strict=True))
+        for region, row in zip(_SURROUNDINGS, by_element.take(evidence.surroundings), strict=True):
+            yield f"{name} in its {region}", row
 
 
 def _element_features(evidence: Evidence, words: WordScores) -> _Columns:
     """These are by element."""
     blocks, document, readability = evidence.blocks, evidence.blocks.document, evidence.readability
     count = np.maximum(blocks.last - blocks.first, 1)
-    length = blocks.element_sum(evidence.length) + 1
-    prose = blocks.element_sum(evidence.prose)
+    length = evidence.held_length + 1
+    prose = evidence.held_prose
     yield "share of the page's prose", np.sqrt(prose / (prose[0] + 1))
     yield "density of prose", prose / length
     yield "mean length", _magnitude(length / count)
     yield "blocks", _magnitude(count)
-    yield "word score", blocks.element_sum(words.text * evidence.length) / length / 6
     yield "lineage score", words.lineage / 8
     yield "Readability's points", readability.container / (readability.container[readability.best] + 1)
-    for name, tags in (("images", ("img",)), ("controls", ("input", "button", "textarea", "select"))):
-        yield name, np.sqrt(document.subtree_sum(document.tagged(*tags)) / count) / 2
+    controls = document.subtree_sum(document.tagged("input", "button", "textarea", "select"))
+    yield "controls", np.sqrt(controls / count) / 2
 
 
 def _card_features(evidence: Evidence, words: WordScores) -> _Columns:
     blocks, document = evidence.blocks, evidence.blocks.document
     count = blocks.last - blocks.first
-    likes, card = evidence.likes, evidence.card
+    card = evidence.card
     grid, in_card = document.parent[card], card > 0
-    prose, length = blocks.element_sum(evidence.prose), blocks.element_sum(evidence.length)
+    prose, length = evidence.held_prose, evidence.held_length
     prices = blocks.element_sum(evidence.hashed.glyphs[:, Glyph.CURRENCY] > 0)
-    yield "cards like its own", _magnitude(likes[card] * in_card)
     yield "prose in its grid", prose[grid] / (prose[0] + 1) * in_card
     yield "text in its grid", length[grid] / length[0] * in_card
-    yield "place of its card", (blocks.first[card] - blocks.first[grid]) / count[grid]
     in_cards = evidence.length[in_card & ~evidence.furniture].sum() / length[0]
     yield "share of the page in cards", np.full(len(blocks), in_cards)
-    for name in ("larger group", "region"):
-        region = evidence.surroundings[_SURROUNDINGS.index(name)]
-        yield f"prices in its {name}", np.sqrt(prices[region] / count[region])
+    region = evidence.surroundings[_SURROUNDINGS.index("region")]
+    yield "prices in its region", np.sqrt(prices[region] / count[region])
     yield "prices on the page", np.full(len(blocks), np.sqrt(prices[0] / count[0]))
 
 
@@ -266,7 +237,7 @@ def _page_features(evidence: Evidence, words: WordScores) -> _Columns:
     blocks, document = evidence.blocks, evidence.blocks.document
     prose = evidence.prose.sum() + 1
     parts = {"Readability's choice": evidence.readability.chosen, "long blocks": evidence.length > 150}
-    parts |= {tag: document.within(document.tagged(tag))[blocks.holder] for tag in ("main", "article")}
+    parts["article"] = document.within(document.tagged("article"))[blocks.holder]
     values = {
         "prose on the page": np.log1p(prose) / 12,
         "density of prose on the page": prose / (evidence.length.sum() + 1),

@@ -80,11 +80,11 @@ class Scorer:
         for part in astuple(self):
             for array in part:
                 np.save(stream, array)
-        return base64.b85encode(zlib.compress(stream.getvalue(), 9)).decode()
+        return base64.b64encode(zlib.compress(stream.getvalue(), 9)).decode()
 
     @classmethod
     def unpack(cls, packed: str) -> "Scorer":
-        stream = io.BytesIO(zlib.decompress(base64.b85decode("".join(packed.split()))))
+        stream = io.BytesIO(zlib.decompress(base64.b64decode(packed)))
         lexicon = Lexicon(*(np.load(stream) for _ in range(3)))
         return cls(lexicon, Forest(*(np.load(stream) for _ in range(4))))
 

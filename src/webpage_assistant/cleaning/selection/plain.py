@@ -45,7 +45,7 @@ def plain_page_content(evidence: Evidence, scored: Flags) -> Flags:
 
 def _side_matter(evidence: Evidence, is_main: Flags) -> Flags:
     blocks, document = evidence.blocks, evidence.blocks.document
-    prose = blocks.element_sum(evidence.prose)
+    prose = evidence.held_prose
     in_main = document.within(is_main)
     is_banner = document.tagged("header") | document.with_role(("banner",))
     is_banner &= ~in_main & ~document.within(document.tagged("section", "li", "a"))

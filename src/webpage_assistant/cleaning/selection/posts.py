@@ -1,12 +1,14 @@
-"""What a reader needs beside the posts of a thread: who wrote each, when, and which was accepted."""
+"""Posts: those that only comment on an article, and the authors, dates and accepted answer of a thread."""
 
 import numpy as np
 
 from webpage_assistant.cleaning.parsing.byline_words import OTHER_DATE_WORDS, UPDATED_WORDS
 from webpage_assistant.cleaning.parsing.dates import find_dates
-from webpage_assistant.cleaning.parsing.document import Flags
+from webpage_assistant.cleaning.parsing.document import Flags, Numbers
 from webpage_assistant.cleaning.parsing.markup_names import (
     AUTHOR_NAME,
+    COMMENT_NAME,
+    POST_TYPES,
     PROFILE_ADDRESS,
     RELATIVE_TIME,
     TIME_TAGS,
@@ -18,6 +20,29 @@ _MAX_LINE_LENGTH = 60
 _MAX_DATE_LINE_LENGTH = 100
 _MAX_AUTHOR_BLOCKS = 12
 _MAX_DATE_LINES = 2000
+_PARAGRAPH_LENGTH = 100
+_ARTICLE_LENGTH = 1000
+_THREAD_CHANCE = 0.7
+
+
+def comments_on_an_article(evidence: Evidence, chances: Numbers) -> Flags:
+    """They go to side text together, unless the scorer is sure that they are what the page is for."""
+    blocks, document = evidence.blocks, evidence.blocks.document
+    prose = evidence.prose * (evidence.length > _PARAGRAPH_LENGTH)
+    boxes = (
+        (blocks.last - blocks.first > 1)
+        & (blocks.element_sum(prose) > 0)
+        & ~document.holding(document.tagged("h1"))
+    )
+    comments = document.within(document.named(COMMENT_NAME.search, boxes))[blocks.holder]
+    expected = chances * prose
+    is_article = expected[~comments].sum() > _ARTICLE_LENGTH and evidence.metadata.genres.isdisjoint(
+        POST_TYPES
+    )
+    found: Flags = comments & (
+        is_article and expected[comments].sum() < _THREAD_CHANCE * prose[comments].sum()
+    )
+    return found
 
 
 def post_details(evidence: Evidence, kept: Flags) -> Flags:

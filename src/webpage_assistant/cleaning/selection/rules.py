@@ -14,7 +14,7 @@ from webpage_assistant.cleaning.parsing.structured_data import listed, text_of
 from webpage_assistant.cleaning.scoring.evidence import Evidence
 from webpage_assistant.cleaning.scoring.hashed_words import Glyph
 from webpage_assistant.cleaning.selection.plain import count_kinds, plain_page_content
-from webpage_assistant.cleaning.selection.posts import post_details
+from webpage_assistant.cleaning.selection.posts import comments_on_an_article, post_details
 from webpage_assistant.text.characters import letters_of
 
 # A site's template has hundreds of kinds of element. The fewer there are, the less the scorer's doubt counts.
@@ -29,10 +29,13 @@ _SURE_CHANCE = 0.85
 _MAX_CARD_BLOCKS = 24
 _MAX_CARD_LENGTH = 900
 _MAX_LABEL_LENGTH = 60
+_MAX_FORMULA_NUMBER = 6
+_TEX_OPENINGS, _TEX_ENDINGS = ("$", "\\[", "\\begin{"), ("$", "\\]", "}")
 _MIN_COPY_LENGTH = 120  # Shorter texts repeat for good reason, as the features of plans do.
 
 
 def select_blocks(evidence: Evidence, chances: Numbers) -> Flags:
+    chances = chances * ~comments_on_an_article(evidence, chances)
     # Blocks that are set alike mostly stand or fall together.
     alike = (np.bincount(evidence.pattern, chances) / np.bincount(evidence.pattern))[evidence.pattern]
     chances = (chances + _PATTERN_SHARE * (alike - chances)) * ~evidence.furniture
@@ -50,6 +53,7 @@ def select_blocks(evidence: Evidence, chances: Numbers) -> Flags:
         post_details,
         _infoboxes,
         _enclosed_data,
+        _formulas,
         _headings_above,
         _page_heading,
     ):
@@ -108,7 +112,7 @@ def _whole_lists(evidence: Evidence, kept: Flags) -> Flags:
     blocks, document = evidence.blocks, evidence.blocks.document
     items = document.subtree_sum(document.tagged("li", "dt", "dd"))
     is_simple = document.tagged(*LIST_TAGS) & (blocks.last - blocks.first <= 2 * items)
-    is_kept = blocks.element_sum(kept * evidence.length) > blocks.element_sum(evidence.length) / 3
+    is_kept = blocks.element_sum(kept * evidence.length) > evidence.held_length / 3
     return document.within(is_simple & is_kept)[blocks.holder]
 
 
@@ -123,9 +127,7 @@ def _prices_with_names(evidence: Evidence, kept: Flags) -> Flags:
         is_price[block] = bool(CURRENCY_WORD.search(blocks.openings[block]))
     if not is_price.any():
         return is_price
-    is_small = (blocks.last - blocks.first <= _MAX_CARD_BLOCKS) & (
-        blocks.element_sum(evidence.length) <= _MAX_CARD_LENGTH
-    )
+    is_small = (blocks.last - blocks.first <= _MAX_CARD_BLOCKS) & (evidence.held_length <= _MAX_CARD_LENGTH)
 
     def cards(of: Flags, holding: Flags) -> Indices:
         found: Indices = document.nearest(is_small & (blocks.element_sum(holding) > 0))[blocks.holder]
@@ -169,6 +171,20 @@ def _enclosed_data(evidence: Evidence, kept: Flags) -> Flags:
     follows = np.append(False, kept[:-1]) & (blocks.first[evidence.surroundings[0]] < np.arange(len(blocks)))
     data: Flags = follows & (blocks.form >= BlockForm.TABLE) & (blocks.link_size < blocks.size / 2)
     return data
+
+
+def _formulas(evidence: Evidence, kept: Flags) -> Flags:
+    """Those that follow kept text, with their numbers. They have no words to be judged by."""
+    blocks, document = evidence.blocks, evidence.blocks.document
+    formulas = document.within(document.tagged("math"))[blocks.holder]
+    for block, text in enumerate(blocks.openings):
+        if text.startswith(_TEX_OPENINGS) and text.endswith(_TEX_ENDINGS):
+            formulas[block] = True
+    if not formulas.any():
+        return formulas
+    formulas |= np.append(False, formulas[:-1]) & (blocks.size <= _MAX_FORMULA_NUMBER) & ~kept
+    found: Flags = formulas & kept[np.maximum.accumulate(np.arange(len(blocks)) * ~formulas)]
+    return found
 
 
 def _headings_above(evidence: Evidence, kept: Flags) -> Flags:

@@ -91,7 +91,7 @@ def _within_limits(evidence: Evidence, worth: Numbers, left_out: Flags) -> list[
 def _groups(evidence: Evidence) -> Indices:
     """By block: the largest short element around it. The links of a long menu go a few at a time."""
     blocks, document = evidence.blocks, evidence.blocks.document
-    is_short = blocks.element_sum(evidence.length) <= _GROUP_LENGTH
+    is_short = evidence.held_length <= _GROUP_LENGTH
     group = document.nearest(is_short & ~is_short[document.parent])[blocks.container]
     group = np.where(group > 0, group, len(document) + np.arange(len(blocks)))
     in_menu = evidence.furniture & (blocks.link_size == blocks.size)
@@ -101,7 +101,7 @@ def _groups(evidence: Evidence) -> Indices:
 def _posts(evidence: Evidence, kept: Flags) -> Indices:
     """By block: the comment or review that it is in, or the root."""
     blocks, document = evidence.blocks, evidence.blocks.document
-    possible = (blocks.last - blocks.first > 1) & (blocks.element_sum(evidence.prose) > _MIN_POST_LENGTH)
+    possible = (blocks.last - blocks.first > 1) & (evidence.held_prose > _MIN_POST_LENGTH)
     possible &= ~document.holding(document.tagged("h1", "textarea")) & (
         2 * blocks.element_sum(kept) <= kept.sum()
     )
@@ -140,8 +140,11 @@ def _texts(writer: MarkdownWriter, members: list[int]) -> Iterator[str]:
     yield from _short_lines(_JOINT.join(line))
 
 
-def _short_lines(text: str) -> Iterator[str]:
+def _short_lines(text: str) -> list[str]:
     """A line of Markdown in parts that a budget can hold."""
+    if len(text) <= _MAX_PIECE_BYTES // 4:
+        return [escape_line_start(text.strip())] if text else []
+    lines = []
     start, step = 0, _MAX_PIECE_BYTES * len(text) // max(len(text.encode()), 1)
     while start < len(text):
         end = start + step
@@ -149,8 +152,9 @@ def _short_lines(text: str) -> Iterator[str]:
             stops = (text.rfind(stop, end - step // 2, end) + 1 for stop in (". ", "。", " "))
             # A backslash stays with what it escapes.
             end = next(filter(None, stops), start + (len(text[start:end].rstrip("\\")) or step - step % 2))
-        yield escape_line_start(text[start:end].strip())
+        lines.append(escape_line_start(text[start:end].strip()))
         start = end
+    return lines
 
 
 def _short_runs(text: str) -> Iterator[str]:
