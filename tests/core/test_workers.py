@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 
 import psutil
@@ -129,6 +130,19 @@ async def test_one_worker_stays_warm_until_it_is_let_go(monkeypatch):
     await eventually(lambda: len(own()) == 1)
     workers.let_go()
     await eventually(lambda: not own())
+
+
+async def test_a_thread_serves_one_worker_after_another_and_ends_when_let_go(monkeypatch):
+    threads, workers = [], Workers(cores=1)
+    monkeypatch.setattr(
+        pool, "WorkerProcess", lambda: threads.append(threading.current_thread()) or WorkerProcess()
+    )
+    workers.keep_warm()
+    for _ in range(3):
+        assert await run(workers, os._exit, 1) == Cause.WORKER_LOST
+    assert len(threads) >= 3 > len(set(threads))
+    workers.let_go()
+    await eventually(lambda: not any(thread.is_alive() for thread in threads))
 
 
 async def test_jobs_that_come_one_by_one_stay_with_one_worker(workers, tmp_path):

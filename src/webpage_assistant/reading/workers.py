@@ -44,7 +44,8 @@ class _Job:
 class Workers:
     """One user may have a worker for each core. There is one more, so that no user can hold them all.
 
-    Each process is served by a thread, which starts it, feeds it and ends it.
+    Each process is served by a thread, which starts it, feeds it and ends it. The thread then waits to serve
+    another: a new thread would get another of glibc's heaps, and each heap keeps the size of its pages.
     """
 
     def __init__(self, cores: int | None = None) -> None:
@@ -56,6 +57,8 @@ class Workers:
         self._running: Counter[str] = Counter()
         # The last one takes the next job: its caches are the warmest, and the others get to leave.
         self._idle: list[WorkerProcess] = []
+        # One for each thread without a process. Its result says whether to start one or to end.
+        self._recalls: list[Future[bool]] = []
         self._count = self._free = self._generation = self._keepers = 0
 
     async def run(
@@ -102,6 +105,8 @@ class Workers:
         with self._changed:
             self._keepers -= 1
             self._generation += 1
+            while self._recalls:
+                self._recalls.pop().set_result(False)
             self._changed.notify_all()
 
     def _grow(self) -> None:
@@ -109,7 +114,10 @@ class Workers:
             if not self._free and self._count <= self._cores:
                 self._count += 1
                 self._free += 1
-                threading.Thread(target=self._serve, name=THREAD_NAME, daemon=True).start()
+                if self._recalls:
+                    self._recalls.pop().set_result(True)
+                else:
+                    threading.Thread(target=self._serve, name=THREAD_NAME, daemon=True).start()
 
     def _abandon(self, job: _Job) -> None:
         def kill() -> None:
@@ -126,6 +134,10 @@ class Workers:
                 self._remove(job)
 
     def _serve(self) -> None:
+        while self._leave(has_started=self._serve_one_process()).result():
+            pass
+
+    def _serve_one_process(self) -> bool:
         generation, has_started = self._generation, False
         try:
             with closing(WorkerProcess()) as worker:
@@ -133,11 +145,10 @@ class Workers:
                 has_started = True
                 while (job := self._next_job(worker, generation)) and self._carry_out(job, worker):
                     del job  # Its page need not wait for the next job.
-        except (OSError, WorkerLostError):
+        except Exception:
             if generation == self._generation:  # Otherwise the plugin has been unloaded meanwhile.
                 log.exception("a worker process could not be started")
-        finally:
-            self._leave(has_started)
+        return has_started
 
     def _next_job(self, worker: WorkerProcess, generation: int) -> _Job | None:
         """None when the worker is to leave."""
@@ -196,8 +207,13 @@ class Workers:
         job.reply.set_result(reply)
         return not reply.is_worn
 
-    def _leave(self, has_started: bool) -> None:
+    def _leave(self, *, has_started: bool) -> Future[bool]:
+        recall: Future[bool] = Future()
         with self._changed:
+            if self._keepers:
+                self._recalls.append(recall)
+            else:
+                recall.set_result(False)
             self._count -= 1
             self._free -= 1
             self._changed.notify_all()
@@ -206,6 +222,7 @@ class Workers:
             while self._waiting and not self._count:
                 if self._take(job := next(iter(self._waiting.values()))[0]):
                     job.reply.set_result(Reply(error=UnreadableError(Cause.NO_WORKER)))
+        return recall
 
 
 def shared_workers() -> Workers:
