@@ -139,6 +139,24 @@ def test_a_composite_font_may_have_codes_of_one_byte(words):
     assert words("BT /Coded 10 Tf <0102> Tj ET", fonts=font, objects=[table]) == "да"
 
 
+@pytest.mark.parametrize(
+    ("encoding", "charset"),
+    [("0003 0b0c0d", "00 0187 0188 0013"), ("8101 0b01 01 0d0013", "01 018701")],
+    ids=["listed", "in ranges"],
+)
+def test_a_compact_font_is_asked_what_its_codes_mean(words, encoding, charset):
+    def listed(*items):
+        bounds = itertools.accumulate(map(len, items), initial=1)
+        return bytes([0, len(items), 1, *bounds]) + b"".join(items)
+
+    places = b"\x1e\x10\x0f\x0c\x02" + bytes([139 + 60, 16, 139 + 80, 15])
+    program = b"\1\0\4\1" + listed(b"Maths") + listed(places) + listed(b"alpha", b"lessequal")
+    program = (program.ljust(60) + bytes.fromhex(encoding)).ljust(80) + bytes.fromhex(charset)
+    font = "/Maths << /Subtype /Type1 /FontDescriptor << /FontFile3 3 0 R >> >>"
+    file = stream(program.decode("latin-1"), "/Subtype /Type1C")
+    assert words("BT /Maths 10 Tf <0b0c0d> Tj ET", fonts=font, objects=[file]) == "α≤2"
+
+
 def test_vertical_writing_is_read_down_its_columns(words):
     drawn = "BT /Coded 10 Tf 500 700 Td <0001> Tj 0 -10 Td <0002> Tj -12 10 Td <0003> Tj ET"
     assert words(drawn, **coded_font("港の朝", "Identity-V")) == "港の\n朝"

@@ -9,6 +9,7 @@ from pypdf._cmap import get_encoding
 from pypdf._codecs import adobe_glyphs
 from pypdf._codecs.core_font_metrics import CORE_FONT_METRICS
 
+from webpage_assistant.formats.pdf.compact_fonts import built_in_encoding
 from webpage_assistant.formats.pdf.east_asian import codec_for, collection
 
 UNKNOWN = "\ufffd"
@@ -122,7 +123,10 @@ class Font:
 
     def _open_simple(self, resource: Any) -> None:
         self._encoding = self._encoding or {code: chr(code) for code in range(256)}
-        if "/Encoding" not in resource and RIGHT_TO_LEFT_LETTER.search(str(self._unicode)):
+        program = entry(entry(resource, "/FontDescriptor"), "/FontFile3")
+        if "/Encoding" not in resource and entry(program, "/Subtype") == "/Type1C":
+            self._encoding |= built_in_encoding(program.get_data())
+        elif "/Encoding" not in resource and RIGHT_TO_LEFT_LETTER.search(str(self._unicode)):
             self._encoding = dict.fromkeys(range(256), _NO_TEXT)  # The strokes that stretch Arabic words.
         unit = abs(float(entry(resource, "/FontMatrix", [0.001])[0]))
         listed = enumerate(entry(resource, "/Widths", [])[:256], int(entry(resource, "/FirstChar", 0)))
