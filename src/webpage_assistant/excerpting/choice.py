@@ -129,6 +129,8 @@ def _add_matches(search: Search, selection: Selection, with_opening: bool) -> No
         selection.take_run(start[:1], _FIRST_PASSAGE_SHARE)
     selection.take_run(_passages(search, listing))
     selection.take_any(_passages(search, wanted))
+    if search.topic.pages and search.pointed_at:  # Whoever opens a file at a page reads on from there.
+        selection.take_run(passages[search.pointed_at[0] :])
     selection.take_run(passages)
 
 

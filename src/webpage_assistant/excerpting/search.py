@@ -52,6 +52,7 @@ class Topic:
         self.request = read_request(wish.question)
         self.fragments = wish.fragments[:MOST_PLACES]
         self.lines = named_lines(page, self.request, self.fragments)
+        self.pages = named_pages(page, self.request, self.fragments)
         # A small model likes to repeat the title, which points at no passage more than at another.
         title = set(read_request(page.title).keywords) if wish.queries else set()
         self.queries = [
@@ -92,8 +93,7 @@ class Search:
     def pointed_at(self) -> list[int]:
         """By fragments, and by the numbers of pages and lines."""
         topic, outline = self.topic, self.outline
-        spans = named_pages(topic.page, topic.request, topic.fragments)
-        spans += [(lines[0][1], lines[-1][1] + 1) for lines in topic.lines]
+        spans = topic.pages + [(lines[0][1], lines[-1][1] + 1) for lines in topic.lines]
         return take_turns(
             *(outline.touching(topic.shown.span_here(span)) for span in spans),
             *(under_fragment(topic.page, topic.shown, outline, fragment) for fragment in topic.fragments),

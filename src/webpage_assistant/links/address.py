@@ -24,7 +24,7 @@ _HOST_NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}")
 _NUMERIC_LABEL = re.compile(r"\d+|0x[0-9a-f]*")
 # The second form is for a password that holds "/", "?" or "#", which makes the link malformed.
 _USER_INFO = re.compile(r"\A(\s*[\w+-]+://)(?:[^/\\?#]*@|[^/\\?#:@\[]*:(?!\d*(?:[/\\?#]|$)).*@)")
-_PAGE_FRAGMENT = re.compile(r"(?:^|&)page=0*([1-9]\d{0,6})")
+_PAGE_FRAGMENT = re.compile(r"(?:^|&)page=0*([1-9]\d{0,6})(?:&|$)")
 _LEFT_UNQUOTED = "!$%&'()*+,/:;=?@[]|^~"
 _UNSAFE_TO_SHOW = re.compile('[\\s\x00-\x1f\x7f`<>"\ud800-\udfff]')
 
@@ -99,10 +99,14 @@ def page_key(link: str) -> str:
     return str(url if url.raw_fragment.startswith(("/", "!")) else url.with_fragment(None))
 
 
-def named_page(url: URL) -> int:
+def page_in_fragment(fragment: str) -> int | None:
     """The page that `#page=7` points at."""
-    named = _PAGE_FRAGMENT.search(url.raw_fragment)
-    return int(named[1]) if named else 1
+    named = _PAGE_FRAGMENT.search(fragment)
+    return int(named[1]) if named else None
+
+
+def named_page(url: URL) -> int:
+    return page_in_fragment(url.raw_fragment) or 1
 
 
 def without_credentials(link: str) -> str:

@@ -92,6 +92,10 @@ def test_a_page_of_a_pdf_is_found_by_its_number(question, fragments):
     assert chat.was_settled
 
 
+def test_a_link_to_a_page_of_a_pdf_reads_on_from_there():
+    assert "Sheet201x" in Chat(report(), 4000).say("", fragments=("page=200",)).text
+
+
 def test_a_passage_after_a_gap_says_its_page():
     before = excerpt(report(), 1500, "Foot123y").text.partition("Foot123y")[0]
     assert re.findall(r"\[Page \d+\]", before)[-1] == "[Page 123]"

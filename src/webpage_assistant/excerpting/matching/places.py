@@ -10,12 +10,12 @@ from webpage_assistant.excerpting.dividing.outline import Outline, plain_heading
 from webpage_assistant.excerpting.dividing.page_text import PageText, line_starts
 from webpage_assistant.excerpting.dividing.spans import Span, merged
 from webpage_assistant.excerpting.matching.request import Request, words_of
+from webpage_assistant.links.address import page_in_fragment
 from webpage_assistant.results import Layout, Page
 
 MOST_PLACES = 20
 _MOST_NUMBERED_LINES = 10_000
 _LINE_FRAGMENT = re.compile(r"(?:L|row=)(\d{1,8})(?:C\d+)?(?:-L?(\d{1,8})(?:C\d+)?)?")
-_PAGE_FRAGMENT = re.compile(r"(?:^|&)page=(\d{1,7})(?:&|$)")
 _HEADING_NUMBER = re.compile(r"\A[\d.)]+ ")
 # A heading that recurs more often than this names no one place.
 _MOST_NAMESAKES = 2
@@ -34,13 +34,9 @@ def named_lines(page: Page, request: Request, fragments: Iterable[str]) -> list[
 
 def named_pages(page: Page, request: Request, fragments: Iterable[str]) -> list[Span]:
     """The text of each range of a PDF's pages that is named and exists."""
-    ranges = [(int(found[1]),) * 2 for found in map(_PAGE_FRAGMENT.search, fragments) if found]
-    ranges += request.pages
-    marks = [
-        (int(found[1]), offset)
-        for name, offset in (page.anchors if ranges else ())
-        if (found := _PAGE_FRAGMENT.match(name))
-    ]
+    ranges = [(number, number) for number in map(page_in_fragment, fragments) if number] + request.pages
+    anchors = page.anchors if ranges else ()
+    marks = [(number, offset) for name, offset in anchors if (number := page_in_fragment(name))]
     numbers, offsets = [number for number, _ in marks], [*(at for _, at in marks), len(page.markdown)]
     spans = [
         (offsets[bisect_right(numbers, first - 1)], offsets[bisect_right(numbers, last)])
@@ -52,7 +48,7 @@ def named_pages(page: Page, request: Request, fragments: Iterable[str]) -> list[
 def under_fragment(page: Page, shown: PageText, outline: Outline, fragment: str) -> range:
     """The section that a fragment names, by an anchor or by its heading."""
     name = unquote(fragment.partition(":~:")[0])
-    if not name or _PAGE_FRAGMENT.search(name):
+    if not name or page_in_fragment(name):
         return range(0)
     offset = next((shown.offset_here(at) for anchor, at in page.anchors if anchor == name), None)
     if offset is None and (slug := _slug(name)):
