@@ -109,12 +109,12 @@ from _.fetching.deadline import Deadline
 from _.fetching.fetcher import Fetcher, Journey
 from _.fetching.guard import Guard
 from _.fetching.network import Network
-from _.links.address import page_key, parse_address, without_credentials
+from _.links.address import named_page, page_key, parse_address, without_credentials
 from _.links.finder import shorter_spellings
 from _.reading.shared import SharedReads
 from _.reading.trace import ReadTrace, log, traced_read
 from _.reading.visit import Visit
-from _.results import Failure, Page, UnreadableError
+from _.results import Failure, Gap, Page, UnreadableError
 from _.settings import Settings
 
 FRESH_SECONDS = 60
@@ -197,7 +197,9 @@ class Reader:
 		with traced_read() as trace:
 			trace.note_address(url)
 			result = self._shared.cache.get(key, FRESH_SECONDS)
-			read_key = (key, others, self._settings.page_timeout_seconds)
+			if isinstance(result, Page) and _stops_short(result, url):
+				result = None
+			read_key = (key, others, named_page(url), self._settings.page_timeout_seconds)
 			trace.cached = isinstance(result, Page) or self._shared.is_in_progress(read_key)
 			if not isinstance(result, Page):
 				result = await self._shared.join(read_key, lambda: self._read_afresh(url, others, key, trace))
@@ -233,7 +235,8 @@ class Reader:
 		deadline = Deadline(seconds)
 		fetcher = Fetcher(self._settings, self._network, shared.slots, deadline, self._user)
 		run = partial(shared.workers.run, deadline=deadline, user=self._user)
-		visit = Visit(fetcher, Journey(start, start), run, shared.browsers, self._settings, deadline, trace)
+		journey, page = Journey(start, start), named_page(url)
+		visit = Visit(fetcher, journey, run, shared.browsers, self._settings, deadline, trace, page)
 		result: Page | Failure
 		shared.workers.warm_up()
 		try:
@@ -270,6 +273,10 @@ async def _first_that_exists(visit: Visit, other_spellings: tuple[str, ...]) -> 
 			if error.reason in _FOUND:
 				raise
 	raise missing
+
+
+def _stops_short(page: Page, url: URL) -> bool:
+	return Gap.UNFINISHED in page.gaps and f"page={named_page(url)}" not in {"page=1", *dict(page.anchors)}
 
 
 def _as_linked(result: Page | Failure, link: str) -> Page | Failure:
@@ -517,6 +524,7 @@ class Visit:
 	settings: Settings
 	deadline: Deadline
 	trace: ReadTrace
+	named_page: int
 	may_store: bool = True
 
 	async def page(self) -> Page:
@@ -574,7 +582,9 @@ class Visit:
 		body = await self.fetcher.download(
 			response, lambda start: MAX_PDF_BYTES if kind_of(start) == DocumentKind.PDF else MAX_PAGE_BYTES
 		)
-		return Download(str(self.journey.url), kind_of(body), body, response.charset)
+		return Download(
+			str(self.journey.url), kind_of(body), body, response.charset, named_page=self.named_page
+		)
 
 	async def _read(self, download: Download) -> Reading:
 		timed = replace(download, seconds=self.deadline.remaining - _HANDOVER_SECONDS)
@@ -639,6 +649,9 @@ _WORN_MEGABYTES = 160
 
 _LONGEST_JOB_SECONDS = 70
 _NICENESS = 5
+_PACKAGE = __name__.partition(".")[0]
+
+_PRELOADED = ("formats.table", "composing.room", "composing.queries")
 _PR_SET_PDEATHSIG = 1
 
 
@@ -650,8 +663,7 @@ class Named:
 	name: str
 
 	def __call__(self, *arguments: object) -> Any:
-		package = __name__.partition(".")[0]
-		return getattr(import_module(f"{package}.{self.module}"), self.name)(*arguments)
+		return getattr(import_module(f"{_PACKAGE}.{self.module}"), self.name)(*arguments)
 
 
 @dataclass(frozen=True)
@@ -668,6 +680,8 @@ def serve() -> None:
 	_confine()
 	gc.disable()
 	Named("cleaning.cleaner", "clean")(b"<p>A first page loads the libraries and the scorer.", "")
+	for module in _PRELOADED:
+		import_module(f"{_PACKAGE}.{module}")
 	gc.freeze()
 	gc.enable()
 	reply = Reply()
@@ -793,24 +807,26 @@ class WorkerProcess:
 'reading/workers.py': '''\
 """Runs parsing, cleaning and excerpting in other processes, where no page can stall the server."""
 
-import asyncio
 import logging
 import os
 import threading
+import time
 from collections import Counter, deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from _.catalogue.causes import Cause
-from _.fetching.deadline import Deadline
 from _.reading.worker_loop import Reply
 from _.reading.worker_process import WorkerLostError, WorkerProcess
 from _.results import UnreadableError
 from _.threads import THREAD_NAME
+
+if TYPE_CHECKING:
+	from _.fetching.deadline import Deadline
 
 MAX_CORES = 4
 IDLE_SECONDS = 30
@@ -835,7 +851,8 @@ class _Job:
 class Workers:
 	"""One user may have a worker for each core. There is one more, so that no user can hold them all.
 
-	Each process is served by a thread, which starts it, feeds it and ends it.
+	Each process is served by a thread, which starts it, feeds it and ends it. The thread then waits to serve
+	another: a new thread would get another of glibc's heaps, and each heap keeps the size of its pages.
 	"""
 
 	def __init__(self, cores: int | None = None) -> None:
@@ -845,18 +862,29 @@ class Workers:
 
 		self._waiting: dict[str, deque[_Job]] = {}
 		self._running: Counter[str] = Counter()
+
+		self._idle: list[WorkerProcess] = []
+
+		self._recalls: list[Future[bool]] = []
 		self._count = self._free = self._generation = self._keepers = 0
 
 	async def run(
-		self, function: Callable[..., _Product], *arguments: object, deadline: Deadline, user: str = ""
+		self, function: Callable[..., _Product], *arguments: object, deadline: "Deadline", user: str = ""
 	) -> _Product:
+
+		import asyncio
+
+		async def grow_meanwhile() -> None:
+			for doublings in range(10):
+				await asyncio.sleep(_GROWING_SECONDS * 2**doublings)
+				self._grow()
 
 		job = _Job((function, arguments), user)
 		with self._changed:
 			self._waiting.setdefault(user, deque()).append(job)
-			self._changed.notify()
+			self._changed.notify_all()
 			self.warm_up()
-		growing = asyncio.create_task(self._grow_meanwhile())
+		growing = asyncio.create_task(grow_meanwhile())
 		try:
 			with deadline.paused():
 				await asyncio.wrap_future(job.taken)
@@ -884,19 +912,19 @@ class Workers:
 		with self._changed:
 			self._keepers -= 1
 			self._generation += 1
+			while self._recalls:
+				self._recalls.pop().set_result(False)
 			self._changed.notify_all()
-
-	async def _grow_meanwhile(self) -> None:
-		for doublings in range(10):
-			await asyncio.sleep(_GROWING_SECONDS * 2**doublings)
-			self._grow()
 
 	def _grow(self) -> None:
 		with self._changed:
 			if not self._free and self._count <= self._cores:
 				self._count += 1
 				self._free += 1
-				threading.Thread(target=self._serve, name=THREAD_NAME, daemon=True).start()
+				if self._recalls:
+					self._recalls.pop().set_result(True)
+				else:
+					threading.Thread(target=self._serve, name=THREAD_NAME, daemon=True).start()
 
 	def _abandon(self, job: _Job) -> None:
 		def kill() -> None:
@@ -913,6 +941,10 @@ class Workers:
 				self._remove(job)
 
 	def _serve(self) -> None:
+		while self._leave(has_started=self._serve_one_process()).result():
+			pass
+
+	def _serve_one_process(self) -> bool:
 		generation, has_started = self._generation, False
 		try:
 			with closing(WorkerProcess()) as worker:
@@ -920,27 +952,39 @@ class Workers:
 				has_started = True
 				while (job := self._next_job(worker, generation)) and self._carry_out(job, worker):
 					del job
-		except (OSError, WorkerLostError):
+		except Exception:
 			if generation == self._generation:
 				log.exception("a worker process could not be started")
-		finally:
-			self._leave(has_started)
+		return has_started
 
 	def _next_job(self, worker: WorkerProcess, generation: int) -> _Job | None:
 
+		leaves_at = time.monotonic() + IDLE_SECONDS
 		with self._changed:
-			while generation == self._generation and worker.is_alive:
-				users = (user for user in self._waiting if self._running[user] < self._cores)
-				if (user := min(users, key=self._running.__getitem__, default=None)) is not None:
-					job = self._waiting[user][0]
-					if self._take(job):
-						job.worker = worker
-						self._running[user] += 1
-						self._free -= 1
-						return job
-				elif not self._changed.wait(IDLE_SECONDS) and not (self._keepers and self._count == 1):
-					break
+			self._idle.append(worker)
+			try:
+				while generation == self._generation and worker.is_alive:
+					if worker is self._idle[-1] and (job := self._first_in_line()):
+						if self._take(job):
+							job.worker = worker
+							self._running[job.user] += 1
+							self._free -= 1
+							return job
+					elif (seconds := leaves_at - time.monotonic()) > 0:
+						self._changed.wait(seconds)
+					elif self._keepers and self._idle == [worker] and not self._running:
+						leaves_at = time.monotonic() + IDLE_SECONDS
+					else:
+						break
+			finally:
+				self._idle.remove(worker)
+				self._changed.notify_all()
 		return None
+
+	def _first_in_line(self) -> _Job | None:
+		users = (user for user in self._waiting if self._running[user] < self._cores)
+		user = min(users, key=self._running.__getitem__, default=None)
+		return None if user is None else self._waiting[user][0]
 
 	def _take(self, job: _Job) -> bool:
 
@@ -970,8 +1014,13 @@ class Workers:
 		job.reply.set_result(reply)
 		return not reply.is_worn
 
-	def _leave(self, has_started: bool) -> None:
+	def _leave(self, *, has_started: bool) -> Future[bool]:
+		recall: Future[bool] = Future()
 		with self._changed:
+			if self._keepers:
+				self._recalls.append(recall)
+			else:
+				recall.set_result(False)
 			self._count -= 1
 			self._free -= 1
 			self._changed.notify_all()
@@ -980,6 +1029,7 @@ class Workers:
 			while self._waiting and not self._count:
 				if self._take(job := next(iter(self._waiting.values()))[0]):
 					job.reply.set_result(Reply(error=UnreadableError(Cause.NO_WORKER)))
+		return recall
 
 
 def shared_workers() -> Workers:
@@ -2273,6 +2323,39 @@ def continued_text(so_far: str, treatment: Treatment) -> AnswerText:
 	return AnswerText(treatment, [*pieces[:-1], answer.own], answer.changes)
 ''',
 
+'host/answer/pane.py': '''\
+"""What a chat's other answers mean for the artifact pane."""
+
+from _.cache import BoundedCache
+from _.defusing.previews import Pane
+from _.host.openwebui.chat import Chat
+from _.host.openwebui.internals import stored_messages
+from _.host.openwebui.messages import text_of
+
+_ENTRY_BYTES = 400
+
+_unsaved = BoundedCache[Pane](10_000 * _ENTRY_BYTES, 24 * 3600)
+
+
+async def pane_in(chat: Chat, earlier: list[str]) -> Pane:
+
+	if chat.is_saved:
+		stored = await stored_messages(chat.id)
+		stored.pop(chat.metadata["message_id"], None)
+		earlier = [text_of(message) for message in stored.values() if message.get("role") == "assistant"]
+
+	is_side_by_side = len((chat.metadata.get("user_message") or {}).get("models") or ()) > 1
+	return pane_after(chat, earlier + ["```html"] * is_side_by_side)
+
+
+def pane_after(chat: Chat, answers: list[str]) -> Pane:
+
+	pane = (_unsaved.get(chat.id) or Pane()).after(answers)
+	if chat.has_browser and not chat.is_saved:
+		_unsaved.put(chat.id, pane, _ENTRY_BYTES, str(chat.user.get("id")))
+	return pane
+''',
+
 'host/answer/relaying.py': '''\
 """Passes the answering model's reply through the Pipe."""
 
@@ -2280,6 +2363,9 @@ import json
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
 
+from _.catalogue.english import Phrases
+from _.composing.endings import changes_line
+from _.host.answer.text import Treatment
 from _.host.answer.wire import AnswerEditor
 from _.host.openwebui.internals import Json, event_stream
 
@@ -2295,6 +2381,12 @@ async def relayed(
 	if at_end:
 		await at_end()
 	return response
+
+
+def editor_for(task: str, phrases: Phrases) -> AnswerEditor | None:
+
+	treatment = Treatment(True, lambda changes: [changes_line(changes, phrases)], pane=None)
+	return AnswerEditor(treatment) if task == "moa_response_generation" else None
 
 
 async def _relayed_lines(
@@ -2344,11 +2436,12 @@ def _event_line(event: Json) -> str:
 'host/answer/text.py': '''\
 """The one way that an answer's text takes, whatever its wire format: defused, then given its ending."""
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from _.composing.endings import ending_after
 from _.defusing.defuser import Change, Defuser
+from _.defusing.previews import CLOSED_PANE, Pane
 
 
 @dataclass(frozen=True)
@@ -2359,7 +2452,9 @@ class Treatment:
 	ending: Callable[[Set[Change]], list[str]]
 	as_json: bool = False
 
-	earlier: tuple[str, ...] = ()
+	is_shown: bool = False
+	pane: Pane | None = CLOSED_PANE
+	tags: Mapping[str, str] | None = None
 	citations_vanish: bool = False
 
 
@@ -2384,6 +2479,10 @@ class AnswerText:
 	def has_begun(self) -> bool:
 		return any(self._given[1:])
 
+	@property
+	def is_in_reasoning(self) -> bool:
+		return self._treatment.is_shown and bool(self._defuser.awaited_end)
+
 	def feed(self, chunk: str) -> str:
 		self._may_hold_text |= bool(chunk)
 		return self._give(self._defuser.feed(chunk), chunk) if chunk else ""
@@ -2403,7 +2502,8 @@ class AnswerText:
 			return held
 		self._may_hold_text, self.is_finished = False, True
 		changes = self._defuser.changes if self._treatment.defuses else set()
-		ending = ending_after(self._defuser.closer, self._treatment.ending(changes | self._earlier_changes))
+		closer = self._defuser.closer + f"\\n{self._defuser.awaited_end}" * self.is_in_reasoning
+		ending = ending_after(closer, self._treatment.ending(changes | self._earlier_changes))
 		if ending:
 			self._given.append(ending)
 			self._defuser = self._defuser_after([self.whole])
@@ -2418,7 +2518,8 @@ class AnswerText:
 		treatment = self._treatment
 		return Defuser(
 			after=pieces,
-			earlier=treatment.earlier,
+			pane=treatment.pane,
+			tags=treatment.tags,
 			citations_vanish=treatment.citations_vanish,
 			as_json=treatment.as_json,
 		)
@@ -2432,11 +2533,12 @@ and whole messages. `reasoning_details` are left alone: they are signed, and nev
 """
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
 
 from _.host.answer.text import AnswerText, Treatment
-from _.host.openwebui.internals import Json
+from _.host.openwebui.internals import Json, output_reader
 from _.host.openwebui.messages import text_parts
 
 _REASONING_FIELDS = ("reasoning_content", "reasoning", "thinking")
@@ -2455,10 +2557,12 @@ class AnswerEditor:
 		self._treatment = treatment
 		self._open_text = open_text
 		self._other_texts: dict[object, AnswerText] = {}
+		self._read_output: Callable[[], list[Json]] | None = None
 		self.start_round(is_streamed=True, may_call_tools=False, extras={})
 
 	@cached_property
 	def text(self) -> AnswerText:
+		self._read_output = output_reader()
 		return self._open_text(self._treatment)
 
 	@property
@@ -2468,6 +2572,11 @@ class AnswerEditor:
 	@property
 	def is_finished(self) -> bool:
 		return self._is_open and self.text.is_finished
+
+	@property
+	def is_round_over(self) -> bool:
+
+		return self._calls_tools or self.is_finished
 
 	@property
 	def _is_open(self) -> bool:
@@ -2506,19 +2615,44 @@ class AnswerEditor:
 		if not self._is_streamed:
 			self._edit_message(message, self.text)
 			self._edit_output(message.get("output"), self._other("output"), is_last=True)
-			return
-		given = self.text_so_far
-		if not (rest := self._is_open and self.text.finish()):
-			return
+		elif self._is_open and (rest := self._finish_output(message.setdefault("output", []))):
+			message["content"] = (message.get("content") or "").rstrip() + rest
 
-		rest = given[len(given.rstrip()) :] + rest
-		message["content"] = (message.get("content") or "").rstrip() + rest
-		output = message.setdefault("output", [])
-		if not (output and output[-1].get("type") == "message" and text_parts(output[-1])):
-			part = {"type": "output_text", "text": ""}
-			output.append({"type": "message", "role": "assistant", "status": "completed", "content": [part]})
-		last = text_parts(output[-1])[-1]
-		last["text"] = last["text"].rstrip() + rest
+	def finish_cut_off(self) -> list[Json]:
+
+		read, self._read_output = self._read_output, None
+		if not read or self.is_round_over:
+			return []
+		output = deepcopy(read())
+		shown = text_parts(output[-1]) if output and output[-1].get("type") == "message" else []
+
+		if shown and not self.text.whole.rstrip().endswith(shown[-1]["text"].rstrip()):
+			return []
+		self._finish_output(output)
+		return output if output != read() else []
+
+	def _finish_output(self, output: list[Json]) -> str:
+
+		text, last = self.text, output[-1] if output else {}
+		given, thoughts = text.whole, text_parts(last) if last.get("type") == "reasoning" else []
+
+		gap = given[len(given.rstrip()) :]
+		if thoughts and text.is_in_reasoning:
+			thoughts[-1]["text"] += text.flush()
+			rest = text.finish().partition("\\n\\n")[2]
+		else:
+			for part in thoughts[-1:]:
+				part["text"] += "".join(other.flush() for other in self._other_texts.values())
+			rest = text.finish()
+		if rest:
+			if not (last.get("type") == "message" and text_parts(last)):
+				content = [{"type": "output_text", "text": ""}]
+				output.append(
+					{"type": "message", "role": "assistant", "status": "completed", "content": content}
+				)
+			part = text_parts(output[-1])[-1]
+			part["text"] = part["text"].rstrip() + gap + rest
+		return rest and gap + rest
 
 	def _add_extras(self, holder: Json) -> None:
 		holder.update(self._extras)
@@ -2531,31 +2665,25 @@ class AnswerEditor:
 		if name not in self._other_texts:
 			is_reasoning = isinstance(name, tuple)
 			treatment = (
-				replace(self._treatment, as_json=False, earlier=()) if is_reasoning else self._treatment
+				replace(self._treatment, as_json=False, pane=None, tags=None)
+				if is_reasoning
+				else self._treatment
 			)
 			self._other_texts[name] = AnswerText(treatment)
 		return self._other_texts[name]
 
 	def _edit_choice(self, choice: Json) -> None:
 		delta, number, finish = choice.get("delta") or {}, choice.get("index"), choice.get("finish_reason")
-		text, calls_tools = (
-			self._text_of_choice(number),
-			bool(delta.get("tool_calls")) or finish == "tool_calls",
-		)
+		text = self._text_of_choice(number)
+		calls_tools = bool(delta.get("tool_calls")) or finish == "tool_calls"
 		self._calls_tools |= calls_tools
 		is_past_reasoning = bool(finish or calls_tools or delta.get("content"))
 		for name in _REASONING_FIELDS:
 			if delta.get(name) or (is_past_reasoning and (number, name) in self._other_texts):
 				reasoning = self._other((number, name))
 				_rewrite(delta, name, reasoning.feed, reasoning.interrupt if is_past_reasoning else str)
-		end = (
-			text.interrupt
-			if calls_tools or (finish and self._calls_tools)
-			else text.finish
-			if finish
-			else str
-		)
-		_rewrite(delta, "content", text.feed, end)
+		end = text.interrupt if self._calls_tools else text.finish
+		_rewrite(delta, "content", text.feed, end if finish or calls_tools else str)
 		if delta:
 			choice["delta"] = delta
 
@@ -2574,11 +2702,10 @@ class AnswerEditor:
 			event["delta"] = self._add_to_part(place, text, event.get("delta") or "")
 		elif kind.endswith("text.done"):
 			owed = self._add_to_part(place, text, "" if place in self._parts else event.get("text") or "")
-			owed += (
-				last := text.finish() if text is self.text and not self._may_call_tools else text.flush()
-			)
+			last = text.finish() if text is self.text and not self._may_call_tools else text.flush()
 			self._parts[place].append(last)
-			if owed:
+
+			if owed := owed + last:
 				del event["text"]
 				return event | {"type": kind.removesuffix("done") + "delta", "delta": owed}
 			event["text"] = "".join(self._parts[place])
@@ -2667,7 +2794,6 @@ class Filter(Plugin):
 		__user__: Json,
 		__metadata__: Json,
 		__model__: Json,
-		__event_emitter__: EventSender | None = None,
 		__event_call__: EventSender | None = None,
 	) -> Json:
 
@@ -2687,7 +2813,7 @@ class Filter(Plugin):
 			if takes_attachments:
 				__metadata__[HANDED_ATTACHMENTS] = attachments
 		else:
-			chat = Chat(__request__, __user__, __metadata__, __model__, __event_emitter__, __event_call__)
+			chat = Chat(__request__, __user__, __metadata__, __model__, __event_call__)
 			turn = turns_of(__request__)[_key(__metadata__)] = await open_turn(
 				chat, messages, attachments, rules, self
 			)
@@ -2772,12 +2898,20 @@ def attached_page(item: Json, our_failure: Failure | None) -> Page | None:
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 from _.catalogue.english import Phrases
 from _.catalogue.languages import phrases_for
 from _.catalogue.problems import CALLER_LEFT
-from _.host.openwebui.internals import Json, is_saved_chat
+from _.host.openwebui.internals import (
+	Json,
+	is_saved_chat,
+	show_events,
+	store_output,
+	store_status,
+)
+from _.host.openwebui.writes import Writes
 
 EventSender = Callable[[Json], Awaitable[Any]]
 
@@ -2801,10 +2935,10 @@ class Chat:
 	user: Json
 	metadata: Json
 	profile: Json
-	send_event: EventSender | None
 	call_browser: EventSender | None
 
 	open_statuses: list[str] = field(default_factory=list)
+	writes: Writes = field(default_factory=Writes)
 
 	@property
 	def id(self) -> str:
@@ -2844,24 +2978,33 @@ class Chat:
 	def phrases(self) -> Phrases:
 		return phrases_for(str((self.metadata.get("variables") or {}).get("{{USER_LANGUAGE}}")))
 
+	@property
+	def own_tags(self) -> dict[str, str]:
+
+		tags, pair = {}, self._parameter("reasoning_tags")
+		if isinstance(pair, list) and len(pair) == 2 and all(tag and isinstance(tag, str) for tag in pair):
+			tags[pair[0]] = pair[1]
+		if not self.calls_tools_natively and (self.metadata.get("features") or {}).get("code_interpreter"):
+			tags["<code_interpreter>"] = "</code_interpreter>"
+		return tags if self.is_shown_by_host else {}
+
 	def _parameter(self, name: str) -> object:
 		return (self.metadata.get("params") or {}).get(name)
 
 	async def show_status(self, description: str, *, done: bool = True, stored: Json | None = None) -> None:
 
 		self.open_statuses[:] = [] if done else [*self.open_statuses, description]
-		if self.send_event and self.is_shown_by_host:
-			await self.send_event(
-				{"type": "status", "data": {"description": description, "done": done, **(stored or {})}}
-			)
+		status = {"description": description, "done": done, **(stored or {})}
+		if self.is_saved:
+			self.writes.add(partial(store_status, self.metadata, status))
+		if self.is_shown_by_host:
+			await show_events(self.metadata, "status", [status])
 
-	async def during_status(self, description: str, work: Awaitable[_Value]) -> _Value:
+	async def show_output(self, output: list[Json]) -> None:
 
-		status = asyncio.ensure_future(self.show_status(description, done=False))
-		try:
-			return await work
-		finally:
-			await status
+		if self.is_saved:
+			self.writes.add(partial(store_output, self.metadata, output))
+		await show_events(self.metadata, "chat:completion", [{"output": output}])
 
 	async def confirm(self, card: dict[str, str]) -> bool | None:
 
@@ -2914,6 +3057,7 @@ import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from _.catalogue.instructions import TOOL_NAME
@@ -2924,10 +3068,9 @@ from _.excerpting.wishes import Span
 from _.host.openwebui.chat import Chat
 from _.host.openwebui.internals import (
 	Json,
-	show_sources,
+	edit_stored_sources,
+	show_events,
 	sources_of_tool_result,
-	store_sources,
-	stored_sources,
 	with_source_context,
 )
 from _.host.openwebui.messages import text_of, tool_results, with_typed_text
@@ -3046,25 +3189,28 @@ class Citations:
 
 		if not (self._unsent and self._chat.is_shown_by_host):
 			return
-		metadata, events = self._chat.metadata, self.take_events(host_sent_its_own=host_sent_its_own)
-		await show_sources(metadata, events)
-		if self._chat.is_saved:
-			openings = {source_id: opening_of(texts[0]) for source_id, texts in self._earlier.items()}
-			kept = _with_texts(events, openings) if self._is_too_much else events
-			await store_sources(metadata, await stored_sources(metadata) + kept)
+		events = self.take_events(host_sent_its_own=host_sent_its_own)
+		openings = {source_id: opening_of(texts[0]) for source_id, texts in self._earlier.items()}
+		kept = _with_texts(events, openings) if self._is_too_much else events
+		self._store(lambda stored: stored + kept)
+		await show_events(self._chat.metadata, "source", events)
 
 	async def abridge(self, answer: str, words: list[str], in_worker: Callable[..., Awaitable[Any]]) -> None:
 
 		if not (self._chat.is_saved and self._is_too_much) or answer == self._abridged_for:
 			return
-		self._abridged_for, metadata = answer, self._chat.metadata
+		self._abridged_for = answer
 		texts = {
 			self._ids.index(source_id) + 1: "\\n\\n".join(parts) for source_id, parts in self._earlier.items()
 		}
 		with suppress(UnreadableError):
 			texts = await in_worker(abridged, texts, answer, words)
 		by_id = {self._ids[number - 1]: text for number, text in texts.items()}
-		await store_sources(metadata, _with_texts(await stored_sources(metadata), by_id))
+		self._store(partial(_with_texts, texts=by_id))
+
+	def _store(self, edit: Callable[[list[Json]], list[Json]]) -> None:
+		if self._chat.is_saved:
+			self._chat.writes.add(partial(edit_stored_sources, self._chat.metadata, edit))
 
 	@property
 	def _is_too_much(self) -> bool:
@@ -3134,7 +3280,7 @@ They are made when used, so the rest of the package loads without the host.
 
 import re
 import sys
-from collections.abc import MutableMapping
+from collections.abc import Callable, MutableMapping
 from dataclasses import dataclass
 from importlib import import_module
 from operator import attrgetter
@@ -3181,6 +3327,7 @@ _chat_entry = _needed("models.chats", "Chats.get_chat_by_id")
 _chat_messages = _needed("models.chats", "Chats.get_messages_map_by_chat_id")
 _message_field = _needed("models.chats", "Chats.get_message_metadata")
 _update_message = _needed("models.chats", "Chats.upsert_message_to_chat_by_id_and_message_id")
+_add_status = _needed("models.chats", "Chats.add_message_status_to_chat_by_id_and_message_id")
 _branch_to = _needed("utils.misc", "get_message_list")
 _error_detail = _needed("utils.misc", "get_response_error_detail")
 _has_permission = _needed("utils.access_control", "has_permission")
@@ -3242,9 +3389,14 @@ def dict_of_all_replicas(name: str) -> MutableMapping[str, Any] | None:
 
 
 
+async def stored_messages(chat_id: str) -> dict[str, Json]:
+
+	return dict(await _chat_messages(chat_id) or {})
+
+
 async def stored_branch(chat_id: str, message_id: str) -> list[Json]:
 
-	return list(_branch_to(await _chat_messages(chat_id) or {}, message_id)) if is_saved_chat(chat_id) else []
+	return list(_branch_to(await stored_messages(chat_id), message_id)) if is_saved_chat(chat_id) else []
 
 
 async def was_started_by_a_model(chat_id: str) -> bool:
@@ -3254,19 +3406,25 @@ async def was_started_by_a_model(chat_id: str) -> bool:
 	return bool(meta.get("automation_id") or (meta.get("internal") and meta.get("type") != "note"))
 
 
-async def show_sources(metadata: Json, sources: list[Json]) -> None:
+async def show_events(metadata: Json, kind: str, events: list[Json]) -> None:
 
 	send = await _event_emitter(metadata, update_db=False)
-	for source in sources:
-		await send({"type": "source", "data": source})
+	for event in events:
+		await send({"type": kind, "data": event})
 
 
-async def stored_sources(metadata: Json) -> list[Json]:
-	return list(await _message_field(metadata["chat_id"], metadata["message_id"], "sources") or [])
+async def store_status(metadata: Json, status: Json) -> None:
+	await _add_status(metadata["chat_id"], metadata["message_id"], status)
 
 
-async def store_sources(metadata: Json, sources: list[Json]) -> None:
-	await _update_message(metadata["chat_id"], metadata["message_id"], {"sources": sources}, touch=False)
+async def edit_stored_sources(metadata: Json, edit: Callable[[list[Json]], list[Json]]) -> None:
+	place = metadata["chat_id"], metadata["message_id"]
+	sources = edit(list(await _message_field(*place, "sources") or []))
+	await _update_message(*place, {"sources": sources}, touch=False)
+
+
+async def store_output(metadata: Json, output: list[Json]) -> None:
+	await _update_message(metadata["chat_id"], metadata["message_id"], {"output": output}, touch=False)
 
 
 def output_being_continued() -> list[Json]:
@@ -3274,11 +3432,21 @@ def output_being_continued() -> list[Json]:
 
 
 
+	return list(_of_the_stream("prior_output") or [])
+
+
+def output_reader() -> Callable[[], list[Json]] | None:
+
+	reader: Callable[[], list[Json]] | None = _of_the_stream("full_output")
+	return reader
+
+
+def _of_the_stream(name: str) -> Any:
 
 	frame: FrameType | None = sys._getframe()
 	while frame and frame.f_code.co_name != "response_handler":
 		frame = frame.f_back
-	return list(frame.f_locals.get("prior_output") or []) if frame else []
+	return frame.f_locals.get(name) if frame else None
 
 
 def sources_of_tool_result(name: str, arguments: Json, result: str) -> list[Json]:
@@ -3503,13 +3671,14 @@ def _json_object(text: object) -> Json:
 import asyncio
 import logging
 
+from _.composing.queries import REPLY_SCHEMA
 from _.host.openwebui.chat import Chat
 from _.host.openwebui.internals import call_model, query_task, side_request
 from _.host.openwebui.windows import AnsweringModel
 
 TASK_SECONDS = 10
 
-_BRIEF_JSON = {"num_predict": 150, "think": False, "format": "json"}
+_BRIEF_JSON = {"num_predict": 150, "think": False, "format": REPLY_SCHEMA}
 log = logging.getLogger("webpage_assistant")
 
 
@@ -3523,8 +3692,9 @@ async def ask_task_model(chat: Chat, model: AnsweringModel, prompt: str, status:
 		if (models.get(body["model"]) or {}).get("owned_by") == "ollama":
 			loading = model.loading_options if body["model"] == model.id else None
 			body["options"] = _BRIEF_JSON | (body.get("options") or {}) | (loading or {})
+		await chat.show_status(status, done=False)
 		call = call_model(side_request(chat.request), body, chat.user, bypass_system_prompt=True)
-		reply = await chat.during_status(status, asyncio.wait_for(call, TASK_SECONDS))
+		reply = await asyncio.wait_for(call, TASK_SECONDS)
 		return str(reply["choices"][0]["message"]["content"] or "")
 	except Exception as error:
 		log.warning("the task model gave no queries (%s)", type(error).__name__)
@@ -3741,15 +3911,61 @@ def _count(value: object) -> int | None:
 	return int(digits) or None if digits.isdecimal() and len(digits) < 10 else None
 ''',
 
+'host/openwebui/writes.py': '''\
+"""Stores an answer's statuses and sources behind its back: the host rewrites the whole chat for each."""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable, Coroutine
+
+
+DELAY_SECONDS = 0.1
+
+_database = asyncio.Lock()
+
+_tasks: set["asyncio.Task[None]"] = set()
+
+
+def in_background(work: Coroutine[None, None, None]) -> "asyncio.Task[None]":
+	task = asyncio.create_task(work)
+	_tasks.add(task)
+	task.add_done_callback(_tasks.discard)
+	return task
+
+
+class Writes:
+	"""Those of one answer. They are made in order, and also if the answer is stopped."""
+
+	def __init__(self) -> None:
+		self._waiting: deque[Callable[[], Awaitable[object]]] = deque()
+
+	def add(self, write: Callable[[], Awaitable[object]]) -> None:
+		self._waiting.append(write)
+		in_background(self._make_all(after=DELAY_SECONDS))
+
+	async def finish(self) -> None:
+
+		if self._waiting:
+			await asyncio.shield(in_background(self._make_all(after=0)))
+
+	async def _make_all(self, after: float) -> None:
+		await asyncio.sleep(after)
+		async with _database:
+			while self._waiting:
+				try:
+					await self._waiting[0]()
+				finally:
+					self._waiting.popleft()
+''',
+
 'host/pipe.py': '''\
 """The Pipe: a model of its own that reads links and has another model answer."""
 
-import asyncio
 from typing import Any
 
 from _.catalogue import problems
 from _.composing.room import Allocation, allocate
-from _.host.answer.relaying import relayed
+from _.host.answer.relaying import editor_for, relayed
 from _.host.openwebui.chat import Chat, EventSender
 from _.host.openwebui.citations import web_items
 from _.host.openwebui.internals import (
@@ -3815,12 +4031,12 @@ class Pipe(Plugin):
 		)
 		profile = __request__.app.state.MODELS.get(profile_id) or {"id": profile_id}
 		valves = self._valves_for(profile, __metadata__.get(HANDED_VALVES))
-		chat = Chat(__request__, __user__, __metadata__, profile, __event_emitter__, __event_call__)
+		chat = Chat(__request__, __user__, __metadata__, profile, __event_call__)
 		if problem := await _model_problem(chat, valves.model):
 			return problem
 		body = _addressed_to(__request__.app.state.MODELS[valves.model], body, __metadata__)
 		if __task__:
-			return await call_model(__request__, body, __user__)
+			return await _answer(chat, body, __task__)
 
 		switches = switches_of(__user__), __metadata__.get(HANDED_SWITCHES) or {}
 		rules = rules_for(__user__, valves, Mode.ALWAYS, *switches, is_pipe=True)
@@ -3838,7 +4054,7 @@ class Pipe(Plugin):
 			turns[key] = None if host_fault else await open_turn(chat, typed, attachments, rules, self)
 		turn = turns[key]
 		if not (turn and turn.reads):
-			await _trim_history(chat, body, rules, says_so=is_first_round)
+			await _trim_history(chat, body, rules, __event_emitter__ if is_first_round else None)
 		return await (_answer_with_links(chat, body, turn) if turn else _answer(chat, body))
 
 	def _valves_for(self, profile: Json, filter_valves: Json | None) -> PipeValves:
@@ -3850,18 +4066,16 @@ class Pipe(Plugin):
 		)
 
 
-async def _answer(chat: Chat, body: Json) -> Any:
-	return await relayed(await call_model(chat.request, body, chat.user), None, None)
+async def _answer(chat: Chat, body: Json, task: str = "") -> Any:
+	return await relayed(
+		await call_model(chat.request, body, chat.user), editor_for(task, chat.phrases), None
+	)
 
 
 async def _answer_with_links(chat: Chat, body: Json, turn: Turn) -> Any:
 	await turn.prepare_round(body)
-
-	emitting = asyncio.ensure_future(turn.emit_sources(host_sent_its_own=bool(body.get("stream"))))
-	try:
-		response = await call_model(chat.request, body, chat.user)
-	finally:
-		await emitting
+	await turn.emit_sources(host_sent_its_own=bool(body.get("stream")))
+	response = await call_model(chat.request, body, chat.user)
 	return await relayed(response, turn.editor, turn.store_cited_passages)
 
 
@@ -3909,13 +4123,15 @@ async def _overflow_notice(messages: Messages, rules: Rules) -> str:
 	return problems.MESSAGE_TOO_LONG.format(tokens=tokens, limit=limit) if tokens > limit else ""
 
 
-async def _trim_history(chat: Chat, body: Json, rules: Rules, *, says_so: bool) -> None:
+async def _trim_history(chat: Chat, body: Json, rules: Rules, tell: EventSender | None) -> None:
+
 	messages = Messages.of(body["messages"])
 	allocation = await _without_pages(messages, rules)
 	if allocation.dropped_exchanges:
 		body["messages"] = messages.without_oldest(allocation.dropped_exchanges).prompt("", "")
-		if says_so:
-			await chat.show_status(history_left_out(messages, allocation, chat.phrases))
+		if tell and chat.is_shown_by_host:
+			description = history_left_out(messages, allocation, chat.phrases)
+			await tell({"type": "status", "data": {"description": description, "done": True}})
 ''',
 
 'host/plugin.py': '''\
@@ -4387,9 +4603,8 @@ class Gatherer:
 						link.failed(UnreadableError(Cause.UNCONFIRMED if consent is None else Cause.DECLINED))
 					)
 		if links := [link for link in links if not link.result]:
-			await self._chat.during_status(
-				self._chat.phrases.reading, asyncio.gather(*map(self._read_one, links))
-			)
+			await self._chat.show_status(self._chat.phrases.reading, done=False)
+			await asyncio.gather(*map(self._read_one, links))
 
 	async def _read_one(self, link: Link) -> None:
 		link.settle(await self._reader.read_one(link.address, link.alternatives))
@@ -4398,17 +4613,12 @@ class Gatherer:
 
 		chat = self._chat
 		answers: dict[str, bool | None] = kept_on(chat.request, "web_page_consent", dict)
-		one_card = kept_on(chat.request, "web_page_card", asyncio.Lock)
-
-		async def ask() -> None:
-			async with one_card:
-				if unasked := [link for link in links if link.key not in answers]:
-					card = consent_card(
-						{link.address: bool(link.attachment) for link in unasked}, chat.phrases
-					)
-					answers.update(dict.fromkeys((link.key for link in unasked), await chat.confirm(card)))
-
-		await (chat.during_status(chat.phrases.awaiting_consent, ask()) if chat.has_browser else ask())
+		if chat.has_browser:
+			await chat.show_status(chat.phrases.awaiting_consent, done=False)
+		async with kept_on(chat.request, "web_page_card", asyncio.Lock):
+			if unasked := [link for link in links if link.key not in answers]:
+				card = consent_card({link.address: bool(link.attachment) for link in unasked}, chat.phrases)
+				answers.update(dict.fromkeys((link.key for link in unasked), await chat.confirm(card)))
 		return [answers[link.key] for link in links]
 
 	async def _fall_back(self, links: list[Link]) -> None:
@@ -5100,6 +5310,7 @@ from _.composing.endings import changes_line, source_list, split_answer, unread_
 from _.composing.statuses import reasons
 from _.defusing.defuser import Change
 from _.host.answer.continuing import continued_text
+from _.host.answer.pane import pane_after, pane_in
 from _.host.answer.text import AnswerText, Treatment
 from _.host.answer.wire import AnswerEditor
 from _.host.openwebui.chat import Chat, kept_on
@@ -5117,6 +5328,7 @@ from _.host.openwebui.tools import (
 	built_in_tools,
 	withhold_tools,
 )
+from _.host.openwebui.writes import in_background
 from _.host.turn.conversation import MAX_MESSAGE_CHARACTERS, Conversation, conversation_of
 from _.host.turn.links import Standing
 from _.host.turn.reading import Reading
@@ -5124,9 +5336,6 @@ from _.host.turn.records import NOT_TYPED_FIELD
 from _.host.turn.rules import Mode, Rules, shared
 from _.links.address import shown_address
 from _.results import Failure
-
-
-_closings: set["asyncio.Task[None]"] = set()
 
 
 def turns_of(request: Any) -> dict[tuple[str, object], "Turn | None"]:
@@ -5167,7 +5376,7 @@ class Turn:
 		self._is_noted = True
 		self._built_in_tools: set[str] = set()
 		if answering := asyncio.current_task():
-			answering.add_done_callback(self._close_soon)
+			answering.add_done_callback(lambda _: in_background(self._close()))
 
 	@property
 	def reads(self) -> bool:
@@ -5183,7 +5392,7 @@ class Turn:
 
 		if self._chat.has_browser and self._calls_for_care and not self._rules.is_pipe:
 			body["stream"] = True
-		self._editor = self._editor or self._new_editor(body)
+		self._editor = self._editor or await self._new_editor(body)
 		if self._rules.reads:
 			await self._add_pages(body)
 		typed = any(not link.attachment and not link.was_shown for link in self._conversation.links)
@@ -5205,7 +5414,11 @@ class Turn:
 		if self._lent:
 			self._take_pages_back()
 			await self.emit_sources(host_sent_its_own=True)
-		return self._editor.edit_event(event) if self._editor else event
+		if self._editor:
+			event = self._editor.edit_event(event)
+			if self._editor.is_round_over:
+				await self._chat.writes.finish()
+		return event
 
 	async def finish_stored(self, message: Json) -> None:
 
@@ -5215,9 +5428,11 @@ class Turn:
 			await self.store_cited_passages()
 
 	async def store_cited_passages(self) -> None:
+
 		if self._reading and self._editor and (answer := self._editor.text_so_far):
 			words = self._reading.search_words
 			await self._reading.citations.abridge(split_answer(answer).own, words, self._rules.in_worker)
+		await self._chat.writes.finish()
 
 	@property
 	def _calls_for_care(self) -> bool:
@@ -5247,6 +5462,7 @@ class Turn:
 			except asyncio.CancelledError:
 				if self._chat.open_statuses:
 					await self._chat.show_status(self._chat.phrases.stopped)
+				await self._chat.writes.finish()
 				raise
 		block = self._reading.compose(body, planned)
 		self._lent = body["messages"][asked_position(body["messages"]) or 0], block
@@ -5264,13 +5480,15 @@ class Turn:
 			(message, block), self._lent = self._lent, None
 			message.update(with_texts_edited(message, lambda text: text.replace(block, "", 1)))
 
-	def _new_editor(self, body: Json) -> AnswerEditor:
+	async def _new_editor(self, body: Json) -> AnswerEditor:
 		is_json, is_shown = _asks_for_json(body), self._chat.is_shown_by_host
 		treatment = Treatment(
 			defuses=self._calls_for_care and (is_shown or not is_json),
 			ending=(lambda _: []) if is_json else self._ending,
 			as_json=is_json,
-			earlier=tuple(answer.own for answer in self._conversation.earlier_answers),
+			is_shown=is_shown,
+			pane=await pane_in(self._chat, [answer.own for answer in self._conversation.earlier_answers]),
+			tags=self._chat.own_tags,
 			citations_vanish=not self._chat.shows_citations,
 		)
 		self._is_noted = not is_json
@@ -5310,14 +5528,13 @@ class Turn:
 		extras = {"sources": self._reading.citations.take_events(host_sent_its_own=False), "unread": unread}
 		return {name: value for name, value in extras.items() if value}
 
-	def _close_soon(self, _answering: object) -> None:
-		closing = asyncio.create_task(self._close())
-		_closings.add(closing)
-		closing.add_done_callback(_closings.discard)
-
 	async def _close(self) -> None:
 
 		try:
+			if self._editor:
+				if output := self._editor.finish_cut_off():
+					await self._chat.show_output(output)
+				pane_after(self._chat, [self._editor.text_so_far])
 			is_noted = self._is_noted and self._editor and self._editor.is_finished
 			if self._reading and not is_noted and (failures := self._reading.failures):
 				await self._chat.show_status(reasons(failures, self._chat.phrases))
@@ -5855,7 +6072,9 @@ REASON_LABELS = {
 	Reason.TOO_LARGE: "Page too large",
 	Reason.NOT_ALLOWED: "Not allowed",
 }
-_ALLOWING = "an admin can add it to allowed_private_hosts"
+
+_ALLOWING = "; an admin can add it to allowed_private_hosts"
+_ATTACHING = "; attach the file to the chat instead"
 _BLANK = "the page is blank without JavaScript"
 
 
@@ -5877,11 +6096,11 @@ class Cause(Enum):
 	OTHER_SCHEME = Reason.NOT_HTTP, "{scheme} links are never opened"
 	REDIRECT_TO_OTHER_SCHEME = Reason.NOT_HTTP, "it redirects to something that is not a web address"
 
-	INTERNAL_NAME = Reason.PRIVATE_ADDRESS, f"{{host}} is an internal name; {_ALLOWING}"
-	PRIVATE_ADDRESS = Reason.PRIVATE_ADDRESS, f"{{host}} has a {{verdict}} address; {_ALLOWING}"
+	INTERNAL_NAME = Reason.PRIVATE_ADDRESS, f"{{host}} is an internal name{_ALLOWING}"
+	PRIVATE_ADDRESS = Reason.PRIVATE_ADDRESS, f"{{host}} has a {{verdict}} address{_ALLOWING}"
 	VPN_ADDRESS = (
 		Reason.PRIVATE_ADDRESS,
-		f"{{host}} is in 198.18.0.0/15, into which some VPNs map every name; {_ALLOWING}",
+		f"{{host}} is in 198.18.0.0/15, into which some VPNs map every name{_ALLOWING}",
 	)
 	PRIVATE_FROM_PUBLIC = Reason.PRIVATE_ADDRESS, "{host} is internal, and a public page may not lead there"
 
@@ -5933,12 +6152,12 @@ class Cause(Enum):
 	STILL_LOADING = Reason.TIMEOUT, "the page was still loading its text when time ran out"
 	SERVER_BUSY = Reason.TIMEOUT, "this server was too busy to process it within {seconds} seconds"
 
-	PDF = Reason.NOT_A_PAGE, "it is a PDF; attach the file to the chat instead"
+	PDF = Reason.NOT_A_PAGE, f"it is a PDF{_ATTACHING}"
 	NO_PYPDF = Reason.NOT_A_PAGE, "it is a PDF, and this server has no pypdf package that can read it"
-	IMAGE = Reason.NOT_A_PAGE, "it is an image; attach the file to the chat instead"
-	MEDIA_FILE = Reason.NOT_A_PAGE, "it is a media file; attach the file to the chat instead"
-	ARCHIVE = Reason.NOT_A_PAGE, "it is an archive or office document; attach the file to the chat instead"
-	DOWNLOAD = Reason.NOT_A_PAGE, "it is a download; attach the file to the chat instead"
+	IMAGE = Reason.NOT_A_PAGE, f"it is an image{_ATTACHING}"
+	MEDIA_FILE = Reason.NOT_A_PAGE, f"it is a media file{_ATTACHING}"
+	ARCHIVE = Reason.NOT_A_PAGE, f"it is an archive or office document{_ATTACHING}"
+	DOWNLOAD = Reason.NOT_A_PAGE, f"it is a download{_ATTACHING}"
 
 	NO_MAIN_TEXT = Reason.NO_TEXT, "the page has no main text"
 	PDF_SCAN = Reason.NO_TEXT, "the PDF holds no text; it may be a scan"
@@ -5986,6 +6205,10 @@ class Cause(Enum):
 		Reason.NOT_ALLOWED,
 		"opening it needs your confirmation, which could not be asked for or given here",
 	)
+
+
+def without_hint(detail: str) -> str:
+	return detail.removesuffix(_ALLOWING).removesuffix(_ATTACHING)
 ''',
 
 'catalogue/english.py': '''\
@@ -6115,15 +6338,13 @@ QUERY_PAGE = "Title: {title}\\nIt begins: {opening}\\nHeadings: {headings}"
 ENCODED_DATA = "[{size:,} characters of encoded data left out]"
 
 PAGE_MARK = "[Page {number}]"
-PDF_OUT_OF_TIME = (
-	"Incomplete: time ran out after page {last:,} of {count:,}. The rest of the PDF was not read."
-)
+PDF_OUT_OF_TIME = "Incomplete: time ran out. Of the PDF's {count:,} pages, only these were read: {pages}."
 PDF_UNREAD_PAGES = (
 	"Incomplete: the text of these pages of the PDF could not be read, or only in part: {pages}."
 )
 PDF_PICTURE = "(This page is a picture or a scan. Text within it was not read.)"
 PDF_DAMAGED_PAGE = "(Text of this page could not be read.)"
-AND_MORE = "{listed} and others"
+AND_MORE = " and others"
 
 FEED_ENTRIES = "Entries ({count:,})"
 FEED_UNTITLED = "Untitled"
@@ -6911,7 +7132,7 @@ _PAGE_NUMBER = re.compile(
 	re.I,
 )
 _BARE_NUMBER = re.compile(r"(?:[?&/]p=?|[/_,-])(\\d{1,3})(?=/?$|\\.\\w{3,5}$)")
-_MAY_BE_NUMBERED = re.compile(r"[=/_,pe-]\\d{1,6}(?:/?$|[&#.?])")
+_MAY_BE_NUMBERED = re.compile(r"[0-9](?<=[=/_,pe-].)\\d{0,5}+(?:/?$|[&#.?])")
 _CURSOR = re.compile(r"[?&](?:after|cursor|before)=")
 _LOOSE_ENDS = re.compile(r"^https?://(?:www\\.)?|[/?&]|\\.\\w{3,5}$")
 
@@ -7075,6 +7296,13 @@ NOT_FOUND_PHRASES = _any_phrase(r"""
 	\u0441\u0442\u043e\u0440\u0456\u043d\u043a\u0443 \u043d\u0435 \u0437\u043d\u0430\u0439\u0434\u0435\u043d\u043e|sayfa bulunamad\u0131|halaman tidak ditemukan|kh\xf4ng t\xecm th\u1ea5y trang|\u9875\u9762\u4e0d\u5b58\u5728|\u9875\u9762\u672a\u627e\u5230
 	\u627e\u4e0d\u5230(?:\u8be5)?[\u9875\u9801\u7db2\u7f51]|\u30da\u30fc\u30b8\u304c\u898b\u3064\u304b\u308a\u307e\u305b\u3093|\u30da\u30fc\u30b8\u306f\u898b\u3064\u304b\u308a\u307e\u305b\u3093|\ud398\uc774\uc9c0\ub97c \ucc3e\uc744 \uc218 \uc5c6
 	\u0627\u0644\u0635\u0641\u062d\u0629 \u063a\u064a\u0631 \u0645\u0648\u062c\u0648\u062f\u0629
+""")
+
+NOTICE_FILLERS = _any_phrase(r"""
+	\\b(?:sorry|[wh]*[ou]+ps|uh|oh|no|hmm+|but|the|this|that|we|re|your?|are|a|please|first|requested|error
+	looks like|here|anymore|being|to (?:continue|proceed)|on this (?:server|site)|by .*
+	fehler|leider|die|diese|mehr|erreur|d\xe9sol\xe9|la|cette|erro|errore|esta|questa|deze|\u043e\u0448\u0438\u0431\u043a\u0430|\u044d\u0442\u0430|\u0438\u0437\u0432\u0438\u043d\u0438\u0442\u0435)\\b
+	\u62b1\u6b49|\u5bf9\u4e0d\u8d77|\u60a8\u8bbf\u95ee\u7684|\u6216\u5df2.?\u5220\u9664|\u304a\u63a2\u3057\u306e|\u3067\u3057\u305f|\uc2b5\ub2c8\ub2e4
 """)
 NOT_FOUND_PATH = re.compile(r"/(?:404|(?:page-?)?not-?found)(?:\\.\\w+|/)?$")
 
@@ -7259,6 +7487,7 @@ Each verdict needs a short page as well as a sign, so that an article about CAPT
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from _.catalogue.causes import Cause
@@ -7271,6 +7500,7 @@ from _.cleaning.barriers.notice_phrases import (
 	CONSENT_WALL_PHRASES,
 	NOT_FOUND_PATH,
 	NOT_FOUND_PHRASES,
+	NOTICE_FILLERS,
 	PAYWALL_PHRASES,
 	SIGN_IN_DEMANDS,
 	SIGN_IN_PATH,
@@ -7289,6 +7519,7 @@ _NOTICE_LENGTH = 300
 _STUB_LENGTH = 1000
 _WALL_LENGTH = 2500
 _DATA_LENGTH = 100
+_REMARK_LENGTH = 100
 _HEADLINE_SLACK = 18
 _ONE_WORD = 5
 _TITLE_PARTS = re.compile(r" [-|\u2013\u2014\xb7:\xbb]+ ")
@@ -7299,15 +7530,34 @@ class _Signs:
 	headlines: list[str]
 	lines: list[str]
 	length: float
+	has_body: bool
+	is_dated: bool
 
 	def headline(self, phrases: re.Pattern[str]) -> bool:
 
+		return any(_fills(found) for found in map(phrases.search, self.headlines) if found)
+
+	def announce(self, phrases: re.Pattern[str]) -> bool:
+
 		matches = filter(None, map(phrases.search, self.headlines))
-		margins = ((found.start(), len(found.string) - found.end()) for found in matches)
-		return any(sum(margin) <= _HEADLINE_SLACK and min(margin) <= _ONE_WORD for margin in margins)
+		return any(_fills(found) and not self._is_subject(found) for found in matches)
+
+	def notices(self, phrases: re.Pattern[str]) -> Iterator[re.Match[str]]:
+		return (found for found in map(phrases.search, self.lines) if found and not self._is_subject(found))
 
 	def say(self, phrases: re.Pattern[str]) -> bool:
-		return any(map(phrases.search, self.lines))
+		return any(self.notices(phrases))
+
+	def _is_subject(self, found: re.Match[str]) -> bool:
+
+		if not (self.has_body and found.string in self.headlines and _fills(found)):
+			return False
+		return self.is_dated or any(map(str.isalpha, NOTICE_FILLERS.sub("", found.re.sub("", found.string))))
+
+
+def _fills(found: re.Match[str]) -> bool:
+	margins = (found.start(), len(found.string) - found.end())
+	return sum(margins) <= _HEADLINE_SLACK and min(margins) <= _ONE_WORD
 
 
 def find_barrier(evidence: Evidence, kept: Flags, url: str) -> Cause | None:
@@ -7320,7 +7570,9 @@ def find_barrier(evidence: Evidence, kept: Flags, url: str) -> Cause | None:
 	headings = _lowered(blocks, ~furniture & document.tagged("h1")[blocks.container], 3)
 	headings += _lowered(blocks, kept, 1)
 	headlines = [title.lower(), *_TITLE_PARTS.split(title.lower()), *headings]
-	signs = _Signs(headlines, _lowered(blocks, ~furniture, 60), length)
+	body = evidence.prose[kept & (blocks.form != BlockForm.HEADING)].sum()
+	is_dated = bool(evidence.metadata.tag("article:published_time"))
+	signs = _Signs(headlines, _lowered(blocks, ~furniture, 60), length, body > _REMARK_LENGTH, is_dated)
 	address = url[:2000].lower().partition("?")[0].partition("#")[0]
 	if _is_bot_check(blocks, signs, address):
 		return Cause.BOT_CHECK
@@ -7345,7 +7597,12 @@ def _is_bot_check(blocks: Blocks, signs: _Signs, address: str) -> bool:
 	frames = (document.attributes[frame].get("src", "") for frame in document.each(document.tagged("iframe")))
 	has_widget = bool(widgets.any()) or any(BOT_CHECK_MARKUP.search(source[:200]) for source in frames)
 	has_form = document.tagged("textarea").any()
-	said, headed = signs.say(BOT_CHECK_PHRASES), signs.headline(BOT_CHECK_PHRASES)
+	said = signs.say(BOT_CHECK_PHRASES)
+	headed = (
+		signs.headline(BOT_CHECK_PHRASES)
+		if has_widget and not has_form
+		else signs.announce(BOT_CHECK_PHRASES)
+	)
 	if signs.length < _NOTICE_LENGTH and not has_form and (said or (has_widget and len(signs.lines) < 2)):
 		return True
 	if said and (BOT_CHECK_PATH.search(address) or (has_widget and headed)):
@@ -7354,16 +7611,15 @@ def _is_bot_check(blocks: Blocks, signs: _Signs, address: str) -> bool:
 
 
 def _is_soft_404(signs: _Signs, address: str) -> bool:
-	if signs.length < _STUB_LENGTH and signs.headline(NOT_FOUND_PHRASES):
+	if signs.length < _STUB_LENGTH and signs.announce(NOT_FOUND_PHRASES):
 		return True
 	is_brief = signs.length < _NOTICE_LENGTH or (
 		signs.length < _STUB_LENGTH and NOT_FOUND_PATH.search(address)
 	)
-	notices = filter(None, map(NOT_FOUND_PHRASES.search, signs.lines))
 	return bool(is_brief) and any(
 		notice.start() <= _HEADLINE_SLACK
 		and not notice.string[notice.end() :].startswith((" error", " message"))
-		for notice in notices
+		for notice in signs.notices(NOT_FOUND_PHRASES)
 	)
 
 
@@ -7380,11 +7636,13 @@ def _is_paywall_stub(evidence: Evidence, signs: _Signs) -> bool:
 def _is_consent_wall(blocks: Blocks, signs: _Signs, address: str) -> bool:
 	document = blocks.document
 	has_choice = bool(document.tagged("button", "form").any())
-	if CONSENT_WALL_ADDRESS.search(address) or signs.headline(CONSENT_WALL_PHRASES):
-		return has_choice and (signs.say(CONSENT_WORDS) or not signs.length)
-	if CONSENT_PATH.search(address):
+	is_about_consent = not signs.length or any(map(CONSENT_WORDS.search, signs.lines))
+	if CONSENT_WALL_ADDRESS.search(address):
+		return has_choice and is_about_consent
+
+	if CONSENT_PATH.search(address) or (is_about_consent and signs.headline(CONSENT_WALL_PHRASES)):
 		can_agree = agreeing_controls(document, ~blocks.unseen[document.parent]).any()
-		if can_agree or (has_choice and any("cookie" in line for line in signs.lines)):
+		if can_agree or (has_choice and (not signs.length or any("cookie" in line for line in signs.lines))):
 			return True
 
 	return (
@@ -7441,7 +7699,8 @@ def spell_out_formulas(document: Document, unseen: Flags) -> dict[int, str]:
 		if document.attributes[script].get("type", "").startswith("math/tex")
 	}
 	for image in document.each(document.tagged("img") & ~unseen):
-		if _LOOKS_LIKE_TEX.search(source := document.attributes[image].get("alt", "")[:_MAX_FORMULA]):
+		source = document.attributes[image].get("alt", "")[:_MAX_FORMULA]
+		if ("\\\\" in source or "^" in source or "{" in source) and _LOOKS_LIKE_TEX.search(source):
 			words[int(document.opens[image])] = _as_tex(source)
 	if (formulas := document.tagged("math")).any():
 		words |= _layout_signs(document, unseen) | _formula_sources(document, formulas, unseen)
@@ -7636,6 +7895,7 @@ _NOTICE_CHARACTERS = 60
 class Blocks:
 	document: Document
 	pieces: list[str]
+	is_worded: Flags
 
 	unseen: Flags
 	hidden: Flags
@@ -7731,6 +7991,7 @@ def split_blocks(document: Document) -> Blocks:
 	return Blocks(
 		document=document,
 		pieces=pieces,
+		is_worded=sizes > 0,
 		unseen=unseen,
 		hidden=hidden,
 		controls=controls,
@@ -9076,7 +9337,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from _.catalogue.causes import Cause
-from _.cleaning.parsing.markup_names import TOPIC_CLASS
+from _.cleaning.parsing.markup_names import TELLING_ATTRIBUTES, TOPIC_CLASS
 from _.results import UnreadableError
 
 MAX_CLASS_NAMES = 100_000
@@ -9174,19 +9435,16 @@ class Document:
 		return self.with_class(names) | self.flags(identified)
 
 	def with_role(self, roles: Collection[str]) -> Flags:
-		return self.flags([at for at, role in self._roles if role in roles])
+		return self.flags([at for at, role in self.values_of("role") if role in roles])
 
 	def with_style(self, declaration: re.Pattern[str], among: Flags) -> Flags:
 
-		styled = self.each(among & self.flags(self.telling))
-		return self.flags(
-			[at for at in styled if declaration.search(self.attributes[at].get("style", "")[:1000])]
-		)
+		styles = self.values_of("style") if np.count_nonzero(among) else []
+		return self.flags([at for at, style in styles if among.item(at) and declaration.search(style[:1000])])
 
 	def values_of(self, attribute: str) -> list[tuple[int, str]]:
 
-		attributes = self.attributes
-		return [(at, attributes[at][attribute]) for at in self.telling if attribute in attributes[at]]
+		return self._values[attribute]
 
 	def flags(self, elements: list[int] | Indices) -> Flags:
 		chosen = np.zeros(len(self.kind), bool)
@@ -9272,8 +9530,13 @@ class Document:
 		return self.flags([element for element, _ in self.ids])
 
 	@cached_property
-	def _roles(self) -> list[tuple[int, str]]:
-		return self.values_of("role")
+	def _values(self) -> dict[str, list[tuple[int, str]]]:
+		values: dict[str, list[tuple[int, str]]] = {name: [] for name in TELLING_ATTRIBUTES}
+		for element in self.telling:
+			for name, value in self.attributes[element].items():
+				if name in values:
+					values[name].append((element, value))
+		return values
 
 	@cached_property
 	def _lowered_classes(self) -> list[str]:
@@ -9333,7 +9596,7 @@ UNSHOWN_TAGS = word_set(
 UNHIDEABLE_TAGS = word_set("html head body embed keygen source track wbr")
 
 TELLING_ATTRIBUTES = word_set(
-	"id style hidden role itemprop itemtype aria-hidden aria-controls aria-expanded data-cfemail data-lang"
+	"id style hidden role itemprop itemtype aria-controls aria-expanded data-cfemail data-lang"
 )
 
 _SHOWING_DISPLAY = "(?:block|flex|grid|inline|table|contents|not-sr)"
@@ -9461,7 +9724,8 @@ CURRENCY_WORD = re.compile(
 )
 PROFILE_ADDRESS = re.compile(r"/(?:u|users?|members?|profiles?|people)[/.?]|memberlist\\.php")
 AUTHOR_NAME = re.compile(r"author|user-?name|poster|creator")
-POST_NAME = re.compile(r"comment(?!ar[iy])|kommentar|(?<!p)review|(?<![a-z])repl(?:y|ies)")
+COMMENT_NAME = re.compile(r"comment(?!ar[iy])|kommentar")
+POST_NAME = re.compile(rf"{COMMENT_NAME.pattern}|(?<!p)review|(?<![a-z])repl(?:y|ies)")
 INFOBOX_NAME = re.compile(r"infobox|factbox")
 COMMENTS_NAME = re.compile(r"comments")
 LEGAL_LINE = re.compile(r"^(?:\xa9|copyright\\W+(?:c\\W+)?\\d{4})|all rights reserved", re.I)
@@ -9471,7 +9735,6 @@ LEGAL_LINE = re.compile(r"^(?:\xa9|copyright\\W+(?:c\\W+)?\\d{4})|all rights res
 """What a page says about itself, in its head and in its structured data."""
 
 from dataclasses import dataclass
-from itertools import islice
 
 from _.cleaning.parsing.document import Document
 from _.cleaning.parsing.structured_data import (
@@ -9490,7 +9753,6 @@ _MAX_GENRES = 200
 class PageMetadata:
 	title: str
 	description: str
-	structured_text: str
 	base_href: str
 	refresh: str | None
 	noscript_refresh: str | None
@@ -9526,12 +9788,9 @@ def read_metadata(document: Document) -> PageMetadata:
 	genres = {first.get("og:type", "").lower()}.union(*map(entity_types, entities))
 	genres |= {kind.rpartition("/")[2].lower() for _, kind in document.values_of("itemtype")[:_MAX_GENRES]}
 	titles = (*map(document.text, elements("title")[:1]), first.get("og:title", ""))
-	values = (entity.get(key) for entity in entities for key in ("articleBody", "text", "description"))
-	texts = (value for value in values if isinstance(value, str))
 	return PageMetadata(
 		title=next(filter(None, (plain_line(title, _MAX_TITLE_CHARACTERS) for title in titles)), ""),
 		description=plain_line(first.get("description") or first.get("og:description", ""), 400),
-		structured_text=" ".join(text[:2000] for text in islice(texts, 3)),
 		base_href=next(
 			filter(None, (document.attributes[base].get("href") for base in elements("base"))), ""
 		),
@@ -9897,6 +10156,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from _.cleaning.blocks.splitting import Blocks
 from _.cleaning.furniture.marked import find_consent_banners, find_furniture
@@ -9909,8 +10169,7 @@ from _.text.characters import letters_of
 _UNSPACED_GLYPH_LENGTH = 2.5
 _MAX_NAME_CHARACTERS = 160
 _MAX_DISTINCT_NAMES = 20_000
-_GROUP_LEVELS = 3
-_REGION_SHARES = (0.04, 0.15, 0.5)
+_REGION_SHARES = (0.15, 0.5)
 
 
 @dataclass(frozen=True)
@@ -9931,6 +10190,17 @@ class Evidence:
 
 	names: HashedWords
 	name: Indices
+	summary: NDArray[np.uint16]
+
+	@cached_property
+	def held_prose(self) -> Numbers:
+
+		return self.blocks.element_sum(self.prose)
+
+	@cached_property
+	def held_length(self) -> Numbers:
+
+		return self.blocks.element_sum(self.length)
 
 	@cached_property
 	def likes(self) -> Indices:
@@ -9985,7 +10255,8 @@ def gather_evidence(blocks: Blocks, metadata: PageMetadata) -> Evidence:
 		document.kind[blocks.container] * len(document.kinds)
 		+ document.kind[document.parent[blocks.container]]
 	)
-	names, name = _element_names(blocks)
+	texts, name = _element_names(blocks)
+	names = hash_words([*texts, f"{metadata.title} {metadata.description}"])
 	return Evidence(
 		blocks=blocks,
 		metadata=metadata,
@@ -10001,6 +10272,7 @@ def gather_evidence(blocks: Blocks, metadata: PageMetadata) -> Evidence:
 		readability=score_readability(blocks, length, commas),
 		names=names,
 		name=name,
+		summary=names.bucket[names.text == len(texts)],
 	)
 
 
@@ -10011,15 +10283,14 @@ def _surrounding_elements(blocks: Blocks, length: Numbers) -> Indices:
 	outermost = document.nearest(count[document.parent] > count)
 	larger = document.parent[outermost]
 	levels = [np.where(count[blocks.container] > 1, blocks.container, larger[blocks.container])]
-	while len(levels) < _GROUP_LEVELS:
-		levels.append(larger[levels[-1]])
+	levels.append(larger[levels[0]])
 	size = blocks.element_sum(length)
 	for share in _REGION_SHARES:
 		levels.append(document.nearest((size >= share * size[0]) & (count > 1))[blocks.container])
-	return np.array(levels, np.int32)
+	return np.array(levels)
 
 
-def _element_names(blocks: Blocks) -> tuple[HashedWords, Indices]:
+def _element_names(blocks: Blocks) -> tuple[list[str], Indices]:
 	document = blocks.document
 	used = blocks.last > blocks.first
 	kinds = np.bincount(document.kind[used]).nonzero()[0][:_MAX_DISTINCT_NAMES]
@@ -10034,7 +10305,7 @@ def _element_names(blocks: Blocks) -> tuple[HashedWords, Indices]:
 		if len(extra) > 2:
 			name[element] = len(texts)
 			texts.append(f"{texts[kind]} {extra[:60]}")
-	return hash_words(texts), name
+	return texts, name
 ''',
 
 'cleaning/scoring/features.py': '''\
@@ -10055,13 +10326,13 @@ from _.cleaning.blocks.structures import BlockForm
 from _.cleaning.parsing.document import Flags, Indices, Numbers, range_sums
 from _.cleaning.parsing.markup_names import PAGE_GENRES
 from _.cleaning.scoring.evidence import Evidence
-from _.cleaning.scoring.hashed_words import WORD_BUCKETS, Glyph, hash_words
+from _.cleaning.scoring.hashed_words import WORD_BUCKETS, Glyph
 
 FeatureMatrix = NDArray[np.int8]
 _Columns = Iterator[tuple[str, NDArray[Any]]]
-_SURROUNDINGS = ("group", "larger group", "largest group", "small region", "region", "large region")
+_SURROUNDINGS = ("group", "larger group", "region", "large region")
 _VALUES_AT_ONCE = 40_000
-_LANDMARK_TAGS = ("main", "article", "aside", "form", "section", "figure", "li", "table")
+_LANDMARK_TAGS = ("main", "article", "aside", "section", "figure", "li")
 
 
 @dataclass(frozen=True)
@@ -10132,28 +10403,19 @@ def _group_mean(group: Indices, values: NDArray[Any], weights: Numbers) -> Numbe
 
 
 def _own_features(evidence: Evidence, words: WordScores) -> _Columns:
-	blocks, hashed, metadata = evidence.blocks, evidence.hashed, evidence.metadata
+	blocks, hashed = evidence.blocks, evidence.hashed
 	yield "length", _magnitude(evidence.length)
 	yield "link share", blocks.link_size / blocks.size
 	yield "word score", words.text / 6
 	yield "form", blocks.form / 4
 	yield "last glyph", hashed.ending / 16
-	shares = np.sqrt(hashed.glyphs.T / hashed.glyphs.sum(axis=1))
+	sampled = hashed.glyphs.sum(axis=1)
 	for glyph in (Glyph.OTHER, Glyph.DIGIT, Glyph.UPPER):
-		yield f"share of {glyph.name} glyphs", shares[glyph]
+		yield f"share of {glyph.name} glyphs", np.sqrt(hashed.glyphs[:, glyph.value] / sampled)
 	yield "is a repeat", evidence.is_repeat
-	yield "copies", _magnitude(evidence.copies)
-	yield "tags in it", _magnitude(blocks.end - blocks.start)
-	summaries = {
-		"title": metadata.title,
-		"description": metadata.description,
-		"JSON-LD": metadata.structured_text,
-	}
-	headlines = hash_words(list(summaries.values()))
-	for line, summary in enumerate(summaries):
-		is_used = np.zeros(WORD_BUCKETS, bool)
-		is_used[headlines.bucket[headlines.text == line]] = True
-		yield f"words shared with the {summary}", hashed.word_sum(is_used) / (hashed.word_count + 2)
+	is_used = np.zeros(WORD_BUCKETS, bool)
+	is_used[evidence.summary] = True
+	yield "words shared with the title and description", hashed.word_sum(is_used) / (hashed.word_count + 2)
 
 	mentions = np.sort(hashed.bucket[(evidence.prose > 80).take(hashed.text)])
 	is_shared = np.zeros(WORD_BUCKETS, bool)
@@ -10165,13 +10427,11 @@ def _neighbour_features(evidence: Evidence, words: WordScores) -> _Columns:
 	blocks, pattern = evidence.blocks, evidence.pattern
 	links, length, score = blocks.link_size / blocks.size, _magnitude(evidence.length), words.text / 6
 	is_heading = blocks.form == BlockForm.HEADING
-	own = {"length": length, "link share": links, "word score": score, "headingness": is_heading}
-	for side, steps in (("before", -1), ("after", 1)):
-		for name, values in own.items():
-			yield f"{name} of the block {side}", _shifted(values, steps)
-	for reach in (3, 12):
-		yield from _window_means("word score", score, evidence.length, reach)
-		yield from _window_means("link share", links, evidence.length, reach)
+	for name, values in (("link share", links), ("headingness", is_heading)):
+		yield f"{name} of the block before", _shifted(values, -1)
+	for name, values in (("length", length), ("link share", links), ("word score", score)):
+		yield f"{name} of the block after", _shifted(values, 1)
+	yield from _window_means("link share", links, evidence.length, 3)
 
 	yield "blocks of its pattern", _magnitude(np.bincount(pattern))[pattern]
 	pattern_share = np.sqrt(np.bincount(pattern, evidence.prose) / (evidence.prose.sum() + 1))[pattern]
@@ -10183,7 +10443,6 @@ def _neighbour_features(evidence: Evidence, words: WordScores) -> _Columns:
 	yield "word score of its heading", score[heading]
 	yield "link share of its heading", links[heading]
 	yield "blocks since its heading", _magnitude(np.arange(len(blocks)) - heading)
-	yield "word score of its section", _group_mean(heading, score, evidence.length)
 	yield "link share of its section", _group_mean(heading, links, evidence.length)
 
 	is_body = pattern == pattern[pattern_share.argmax()]
@@ -10201,17 +10460,14 @@ def _markup_features(evidence: Evidence, words: WordScores) -> _Columns:
 	holder, container = blocks.holder, blocks.container
 	for tag in _LANDMARK_TAGS:
 		yield f"within {tag}", document.within(document.tagged(tag))[holder]
-	for tag in ("p", "div", "li", "h1", "h2", "h3"):
+	for tag in ("p", "div", "li", "h2", "h3"):
 		yield f"is {tag}", document.tagged(tag)[container]
-	images = document.opens[document.tagged("img")]
-	before = np.append(0, blocks.end[:-1])
-	yield "follows an image", np.searchsorted(images, blocks.start) > np.searchsorted(images, before)
 	yield "lineage score", words.lineage[holder] / 8
 	yield "name score of its holder", words.name[holder] / 4
 	yield "name score of its container", words.name[container] / 4
 	yield "name score of its parent", words.name[document.parent[container]] / 4
 
-	prose = blocks.element_sum(evidence.prose)
+	prose = evidence.held_prose
 	worst = words.name * (prose < 0.8 * prose[0])
 	best = words.name * ~document.tagged("body", "html")
 	above = document.parent
@@ -10243,62 +10499,48 @@ def _place_features(evidence: Evidence, words: WordScores) -> _Columns:
 	yield "blocks since Readability's choice began", _signed_magnitude(at - blocks.first[best])
 	yield "blocks since Readability's choice ended", _signed_magnitude(at - blocks.last[best])
 
-	prose = blocks.element_sum(evidence.prose)
 	for name, landmark in (("Readability's choice", best), ("the title", int(blocks.container[title]))):
 		holds_landmark = (document.elements <= landmark) & (document.after > landmark)
 		shared = document.nearest(holds_landmark)[blocks.container]
-		yield f"prose around it and {name}", prose[shared] / (prose[0] + 1)
 		yield f"steps up from {name}", (document.depth[landmark] - document.depth[shared]) / 16
 		yield f"steps up towards {name}", (document.depth[blocks.container] - document.depth[shared]) / 16
 
 
 def _region_features(evidence: Evidence, words: WordScores) -> _Columns:
-	blocks, regions = evidence.blocks, evidence.surroundings
 	for name, by_element in _element_features(evidence, words):
-		yield from _by_surrounding(name, by_element.take(regions).astype(np.float32))
-	first = blocks.first.take(regions)
-	yield from _by_surrounding(
-		"place", (np.arange(len(blocks)) - first) / (blocks.last.take(regions) - first)
-	)
-
-
-def _by_surrounding(name: str, rows: NDArray[Any]) -> _Columns:
-	return ((f"{name} in its {region}", row) for region, row in zip(_SURROUNDINGS, rows, strict=True))
+		for region, row in zip(_SURROUNDINGS, by_element.take(evidence.surroundings), strict=True):
+			yield f"{name} in its {region}", row
 
 
 def _element_features(evidence: Evidence, words: WordScores) -> _Columns:
 
 	blocks, document, readability = evidence.blocks, evidence.blocks.document, evidence.readability
 	count = np.maximum(blocks.last - blocks.first, 1)
-	length = blocks.element_sum(evidence.length) + 1
-	prose = blocks.element_sum(evidence.prose)
+	length = evidence.held_length + 1
+	prose = evidence.held_prose
 	yield "share of the page's prose", np.sqrt(prose / (prose[0] + 1))
 	yield "density of prose", prose / length
 	yield "mean length", _magnitude(length / count)
 	yield "blocks", _magnitude(count)
-	yield "word score", blocks.element_sum(words.text * evidence.length) / length / 6
 	yield "lineage score", words.lineage / 8
 	yield "Readability's points", readability.container / (readability.container[readability.best] + 1)
-	for name, tags in (("images", ("img",)), ("controls", ("input", "button", "textarea", "select"))):
-		yield name, np.sqrt(document.subtree_sum(document.tagged(*tags)) / count) / 2
+	controls = document.subtree_sum(document.tagged("input", "button", "textarea", "select"))
+	yield "controls", np.sqrt(controls / count) / 2
 
 
 def _card_features(evidence: Evidence, words: WordScores) -> _Columns:
 	blocks, document = evidence.blocks, evidence.blocks.document
 	count = blocks.last - blocks.first
-	likes, card = evidence.likes, evidence.card
+	card = evidence.card
 	grid, in_card = document.parent[card], card > 0
-	prose, length = blocks.element_sum(evidence.prose), blocks.element_sum(evidence.length)
+	prose, length = evidence.held_prose, evidence.held_length
 	prices = blocks.element_sum(evidence.hashed.glyphs[:, Glyph.CURRENCY] > 0)
-	yield "cards like its own", _magnitude(likes[card] * in_card)
 	yield "prose in its grid", prose[grid] / (prose[0] + 1) * in_card
 	yield "text in its grid", length[grid] / length[0] * in_card
-	yield "place of its card", (blocks.first[card] - blocks.first[grid]) / count[grid]
 	in_cards = evidence.length[in_card & ~evidence.furniture].sum() / length[0]
 	yield "share of the page in cards", np.full(len(blocks), in_cards)
-	for name in ("larger group", "region"):
-		region = evidence.surroundings[_SURROUNDINGS.index(name)]
-		yield f"prices in its {name}", np.sqrt(prices[region] / count[region])
+	region = evidence.surroundings[_SURROUNDINGS.index("region")]
+	yield "prices in its region", np.sqrt(prices[region] / count[region])
 	yield "prices on the page", np.full(len(blocks), np.sqrt(prices[0] / count[0]))
 
 
@@ -10306,7 +10548,7 @@ def _page_features(evidence: Evidence, words: WordScores) -> _Columns:
 	blocks, document = evidence.blocks, evidence.blocks.document
 	prose = evidence.prose.sum() + 1
 	parts = {"Readability's choice": evidence.readability.chosen, "long blocks": evidence.length > 150}
-	parts |= {tag: document.within(document.tagged(tag))[blocks.holder] for tag in ("main", "article")}
+	parts["article"] = document.within(document.tagged("article"))[blocks.holder]
 	values = {
 		"prose on the page": np.log1p(prose) / 12,
 		"density of prose on the page": prose / (evidence.length.sum() + 1),
@@ -10509,11 +10751,11 @@ class Scorer:
 		for part in astuple(self):
 			for array in part:
 				np.save(stream, array)
-		return base64.b85encode(zlib.compress(stream.getvalue(), 9)).decode()
+		return base64.b64encode(zlib.compress(stream.getvalue(), 9)).decode()
 
 	@classmethod
 	def unpack(cls, packed: str) -> "Scorer":
-		stream = io.BytesIO(zlib.decompress(base64.b85decode("".join(packed.split()))))
+		stream = io.BytesIO(zlib.decompress(base64.b64decode(packed)))
 		lexicon = Lexicon(*(np.load(stream) for _ in range(3)))
 		return cls(lexicon, Forest(*(np.load(stream) for _ in range(4))))
 
@@ -10579,7 +10821,7 @@ def plain_page_content(evidence: Evidence, scored: Flags) -> Flags:
 
 def _side_matter(evidence: Evidence, is_main: Flags) -> Flags:
 	blocks, document = evidence.blocks, evidence.blocks.document
-	prose = blocks.element_sum(evidence.prose)
+	prose = evidence.held_prose
 	in_main = document.within(is_main)
 	is_banner = document.tagged("header") | document.with_role(("banner",))
 	is_banner &= ~in_main & ~document.within(document.tagged("section", "li", "a"))
@@ -10641,15 +10883,17 @@ def _links_as_content(evidence: Evidence, is_text: Flags, is_link: Flags, is_mai
 ''',
 
 'cleaning/selection/posts.py': '''\
-"""What a reader needs beside the posts of a thread: who wrote each, when, and which was accepted."""
+"""Posts: those that only comment on an article, and the authors, dates and accepted answer of a thread."""
 
 import numpy as np
 
 from _.cleaning.parsing.byline_words import OTHER_DATE_WORDS, UPDATED_WORDS
 from _.cleaning.parsing.dates import find_dates
-from _.cleaning.parsing.document import Flags
+from _.cleaning.parsing.document import Flags, Numbers
 from _.cleaning.parsing.markup_names import (
 	AUTHOR_NAME,
+	COMMENT_NAME,
+	POST_TYPES,
 	PROFILE_ADDRESS,
 	RELATIVE_TIME,
 	TIME_TAGS,
@@ -10661,6 +10905,29 @@ _MAX_LINE_LENGTH = 60
 _MAX_DATE_LINE_LENGTH = 100
 _MAX_AUTHOR_BLOCKS = 12
 _MAX_DATE_LINES = 2000
+_PARAGRAPH_LENGTH = 100
+_ARTICLE_LENGTH = 1000
+_THREAD_CHANCE = 0.7
+
+
+def comments_on_an_article(evidence: Evidence, chances: Numbers) -> Flags:
+
+	blocks, document = evidence.blocks, evidence.blocks.document
+	prose = evidence.prose * (evidence.length > _PARAGRAPH_LENGTH)
+	boxes = (
+		(blocks.last - blocks.first > 1)
+		& (blocks.element_sum(prose) > 0)
+		& ~document.holding(document.tagged("h1"))
+	)
+	comments = document.within(document.named(COMMENT_NAME.search, boxes))[blocks.holder]
+	expected = chances * prose
+	is_article = expected[~comments].sum() > _ARTICLE_LENGTH and evidence.metadata.genres.isdisjoint(
+		POST_TYPES
+	)
+	found: Flags = comments & (
+		is_article and expected[comments].sum() < _THREAD_CHANCE * prose[comments].sum()
+	)
+	return found
 
 
 def post_details(evidence: Evidence, kept: Flags) -> Flags:
@@ -10732,7 +10999,7 @@ from _.cleaning.parsing.structured_data import listed, text_of
 from _.cleaning.scoring.evidence import Evidence
 from _.cleaning.scoring.hashed_words import Glyph
 from _.cleaning.selection.plain import count_kinds, plain_page_content
-from _.cleaning.selection.posts import post_details
+from _.cleaning.selection.posts import comments_on_an_article, post_details
 from _.text.characters import letters_of
 
 
@@ -10747,10 +11014,13 @@ _SURE_CHANCE = 0.85
 _MAX_CARD_BLOCKS = 24
 _MAX_CARD_LENGTH = 900
 _MAX_LABEL_LENGTH = 60
+_MAX_FORMULA_NUMBER = 6
+_TEX_OPENINGS, _TEX_ENDINGS = ("$", "\\\\[", "\\\\begin{"), ("$", "\\\\]", "}")
 _MIN_COPY_LENGTH = 120
 
 
 def select_blocks(evidence: Evidence, chances: Numbers) -> Flags:
+	chances = chances * ~comments_on_an_article(evidence, chances)
 
 	alike = (np.bincount(evidence.pattern, chances) / np.bincount(evidence.pattern))[evidence.pattern]
 	chances = (chances + _PATTERN_SHARE * (alike - chances)) * ~evidence.furniture
@@ -10768,6 +11038,7 @@ def select_blocks(evidence: Evidence, chances: Numbers) -> Flags:
 		post_details,
 		_infoboxes,
 		_enclosed_data,
+		_formulas,
 		_headings_above,
 		_page_heading,
 	):
@@ -10826,7 +11097,7 @@ def _whole_lists(evidence: Evidence, kept: Flags) -> Flags:
 	blocks, document = evidence.blocks, evidence.blocks.document
 	items = document.subtree_sum(document.tagged("li", "dt", "dd"))
 	is_simple = document.tagged(*LIST_TAGS) & (blocks.last - blocks.first <= 2 * items)
-	is_kept = blocks.element_sum(kept * evidence.length) > blocks.element_sum(evidence.length) / 3
+	is_kept = blocks.element_sum(kept * evidence.length) > evidence.held_length / 3
 	return document.within(is_simple & is_kept)[blocks.holder]
 
 
@@ -10841,9 +11112,7 @@ def _prices_with_names(evidence: Evidence, kept: Flags) -> Flags:
 		is_price[block] = bool(CURRENCY_WORD.search(blocks.openings[block]))
 	if not is_price.any():
 		return is_price
-	is_small = (blocks.last - blocks.first <= _MAX_CARD_BLOCKS) & (
-		blocks.element_sum(evidence.length) <= _MAX_CARD_LENGTH
-	)
+	is_small = (blocks.last - blocks.first <= _MAX_CARD_BLOCKS) & (evidence.held_length <= _MAX_CARD_LENGTH)
 
 	def cards(of: Flags, holding: Flags) -> Indices:
 		found: Indices = document.nearest(is_small & (blocks.element_sum(holding) > 0))[blocks.holder]
@@ -10887,6 +11156,20 @@ def _enclosed_data(evidence: Evidence, kept: Flags) -> Flags:
 	follows = np.append(False, kept[:-1]) & (blocks.first[evidence.surroundings[0]] < np.arange(len(blocks)))
 	data: Flags = follows & (blocks.form >= BlockForm.TABLE) & (blocks.link_size < blocks.size / 2)
 	return data
+
+
+def _formulas(evidence: Evidence, kept: Flags) -> Flags:
+
+	blocks, document = evidence.blocks, evidence.blocks.document
+	formulas = document.within(document.tagged("math"))[blocks.holder]
+	for block, text in enumerate(blocks.openings):
+		if text.startswith(_TEX_OPENINGS) and text.endswith(_TEX_ENDINGS):
+			formulas[block] = True
+	if not formulas.any():
+		return formulas
+	formulas |= np.append(False, formulas[:-1]) & (blocks.size <= _MAX_FORMULA_NUMBER) & ~kept
+	found: Flags = formulas & kept[np.maximum.accumulate(np.arange(len(blocks)) * ~formulas)]
+	return found
 
 
 def _headings_above(evidence: Evidence, kept: Flags) -> Flags:
@@ -11061,7 +11344,7 @@ def _within_limits(evidence: Evidence, worth: Numbers, left_out: Flags) -> list[
 def _groups(evidence: Evidence) -> Indices:
 
 	blocks, document = evidence.blocks, evidence.blocks.document
-	is_short = blocks.element_sum(evidence.length) <= _GROUP_LENGTH
+	is_short = evidence.held_length <= _GROUP_LENGTH
 	group = document.nearest(is_short & ~is_short[document.parent])[blocks.container]
 	group = np.where(group > 0, group, len(document) + np.arange(len(blocks)))
 	in_menu = evidence.furniture & (blocks.link_size == blocks.size)
@@ -11071,7 +11354,7 @@ def _groups(evidence: Evidence) -> Indices:
 def _posts(evidence: Evidence, kept: Flags) -> Indices:
 
 	blocks, document = evidence.blocks, evidence.blocks.document
-	possible = (blocks.last - blocks.first > 1) & (blocks.element_sum(evidence.prose) > _MIN_POST_LENGTH)
+	possible = (blocks.last - blocks.first > 1) & (evidence.held_prose > _MIN_POST_LENGTH)
 	possible &= ~document.holding(document.tagged("h1", "textarea")) & (
 		2 * blocks.element_sum(kept) <= kept.sum()
 	)
@@ -11110,8 +11393,11 @@ def _texts(writer: MarkdownWriter, members: list[int]) -> Iterator[str]:
 	yield from _short_lines(_JOINT.join(line))
 
 
-def _short_lines(text: str) -> Iterator[str]:
+def _short_lines(text: str) -> list[str]:
 
+	if len(text) <= _MAX_PIECE_BYTES // 4:
+		return [escape_line_start(text.strip())] if text else []
+	lines = []
 	start, step = 0, _MAX_PIECE_BYTES * len(text) // max(len(text.encode()), 1)
 	while start < len(text):
 		end = start + step
@@ -11119,8 +11405,9 @@ def _short_lines(text: str) -> Iterator[str]:
 			stops = (text.rfind(stop, end - step // 2, end) + 1 for stop in (". ", "\u3002", " "))
 
 			end = next(filter(None, stops), start + (len(text[start:end].rstrip("\\\\")) or step - step % 2))
-		yield escape_line_start(text[start:end].strip())
+		lines.append(escape_line_start(text[start:end].strip()))
 		start = end
+	return lines
 
 
 def _short_runs(text: str) -> Iterator[str]:
@@ -11264,11 +11551,16 @@ _DESKTOP_PIXELS = 1280
 _MAX_RULE_CHARACTERS = 4000
 
 _MAX_SELECTOR_STEPS = 20_000_000
-_CSS_TELLING = re.compile(
-	r"display|visibility|font(?:-size|:)|opacity|-\\d{3}|999|clip|line-through|hidden|scale\\(0|transparent|"
-	r"color: ?(?:#fff|white)|super"
+
+_CSS_CONCEALING = (
+	r"(?<=opacity:)|(?<=clip:)|(?<=clip-path:)|(?<=\\s:)|(?<=transform:)[^;:]*?(?:999|scale\\(0)|"
+	r"\\s*+(?:-\\d{3}|999|hidden)"
 )
-_CSS_MAY_CONCEAL = re.compile(r"opacity|\\d{3}|clip|hidden|scale\\(0|transparent|background")
+_CSS_MAY_CONCEAL = re.compile(rf":(?:{_CSS_CONCEALING}|(?<=color:))")
+_CSS_TELLING = re.compile(
+	rf":(?:(?<=display:)|(?<=font-size:)|(?<=font:)|(?<=visibility:)|{_CSS_CONCEALING}|\\s*+super|"
+	r"(?<=color:)\\s*+(?:#fff|white|transparent)|(?<=decoration:)[^;:]*?line-through|(?<=decoration-line:))"
+)
 _CSS_ZERO = re.compile(r"(?:0++(?:\\.0++)?|\\.0++|0?\\.\\d++px|1px|0?\\.0\\d*+r?em)(?:[a-z]++|%)?(?:/.*)?")
 _CSS_FAR_AWAY = re.compile(r"(?:-\\d{5,9}|-[3-9]\\d{3}|-\\d{3}(?=r?em|v[wh])|9999\\d{0,5})(?:px|r?em|pt|v[wh])")
 
@@ -11285,11 +11577,8 @@ _CSS_NAME = re.compile(r"[.#][\\w-]+")
 _Effects = dict[str, bool]
 
 
-def declared_effects(declarations: str) -> _Effects:
+def _declared_effects(text: str) -> _Effects:
 
-	text = declarations[:_MAX_RULE_CHARACTERS].lower()
-	if "background" not in text and not _CSS_TELLING.search(text):
-		return {}
 	style = {}
 	for part in text.replace("!important", "").split(";"):
 		name, _, value = part.partition(":")
@@ -11352,7 +11641,7 @@ class Styling:
 		self._inline: defaultdict[tuple[str, bool], list[int]] = defaultdict(list)
 		self._selectors: defaultdict[tuple[str, bool], dict[str, None]] = defaultdict(dict)
 		self._steps = 0
-		self._effects_of = lru_cache(256)(declared_effects)
+		self._effects_of = lru_cache(256)(_declared_effects)
 		self._elements_by_id: defaultdict[str, list[int]] = defaultdict(list)
 		self._read_attributes()
 		self._read_sheets()
@@ -11378,8 +11667,9 @@ class Styling:
 
 	def _read_attributes(self) -> None:
 		for element, style in self._document.values_of("style"):
-			for change in self._effects_of(style).items():
-				self._inline[change].append(element)
+			if "background" in (style := style[:_MAX_RULE_CHARACTERS].lower()) or _CSS_TELLING.search(style):
+				for change in self._effects_of(style).items():
+					self._inline[change].append(element)
 
 	def _read_sheets(self) -> None:
 		document = self._document
@@ -11401,8 +11691,9 @@ class Styling:
 					self._selectors[effect, state][selector] = None
 
 	def _may_match(self, selector: str) -> bool:
-		names = _subject_names(selector)
-		return not names or names[0][1:] in self._document.kinds_by_class or names[0] in self._elements_by_id
+		name = _CSS_NAME.search(selector.rstrip().rpartition(" ")[2].rpartition(">")[2])
+		name = name or _CSS_NAME.search(selector)
+		return not name or name[0][1:] in self._document.kinds_by_class or name[0] in self._elements_by_id
 
 	def _matches(self, selectors: Iterable[str]) -> Flags:
 		found = self._document.flags([])
@@ -11453,7 +11744,7 @@ def _desktop_rules(sheet: str) -> Iterator[tuple[str, str]]:
 		if not brace:
 			depth = max(depth - 1, 0)
 			excluded_from = None if excluded_from == depth else excluded_from
-		elif excluded_from is None and _CSS_TELLING.search(declarations.lower()):
+		elif excluded_from is None and _CSS_TELLING.search(declarations := declarations.lower()):
 			yield selectors.rpartition(";")[2], declarations
 
 
@@ -11727,7 +12018,7 @@ def fill_slots(text: str, markup: list[str]) -> str:
 
 
 def escape_line_start(line: str) -> str:
-	found = _LINE_START_MARKUP.match(line)
+	found = not line[:1].isalpha() and _LINE_START_MARKUP.match(line)
 	return f"{found[0]}\\\\{line[found.end() :]}" if found else line
 
 
@@ -11857,7 +12148,7 @@ class LinkTargets:
 """Markdown for running text: links, code, struck-out text, superscripts and subscripts."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect, bisect_left
 from copy import copy
 from itertools import groupby
 
@@ -11886,6 +12177,8 @@ _CODE_MARK, _STRUCK_MARK, _RAISED_MARK, _LOWERED_MARK = 1, 2, 4, 8
 _MARK_BITS = 4
 _BADGE_END, _LIKE_NEIGHBOURS, _UNLIKE_NEIGHBOURS, _BLOCK_EDGE, _IN_PARAGRAPH = 1, 2, 4, 8, 16
 _MAX_LINK_TEXT = 2000
+
+_ORDINARY_TEXT = re.compile(r"(?:[ -%'-)+-;=-Za-}\\xa1-\\xac\\xae-\\u02ff\\u0400-\\u052f\\u2010-\\u2027\u20ac]++|& )*+")
 _NEEDS_NO_CARET = re.compile(r"st|nd|rd|th|\\[.*|[\\W_]*|[.,]\\d\\d")
 _BRACKETED_TERM = re.compile(r"\\([^()]*\\)")
 _SPACE_AROUND_BREAKS = re.compile(r" ?\\n[ \\n]*")
@@ -11912,30 +12205,44 @@ class InlineWriter:
 			+ _RAISED_MARK * within(blocks.raised)
 			+ _LOWERED_MARK * within(tagged("sub"))
 		)
-		self._gaps = _possible_gaps(blocks, marks & ~_STRUCK_MARK == 0)
 		self._pieces, in_marker = rewrite_footnotes(blocks, targets, is_code)
+		self._filled = np.frombuffer(bytes(map(bool, self._pieces)), bool).nonzero()[0]
+		_add_spaces(self._pieces, self._filled, blocks, marks & ~_STRUCK_MARK == 0)
 		marks[in_marker] &= ~_RAISED_MARK
 
-		self._states = (document.nearest(tagged("a")) << _MARK_BITS | marks)[document.owner]
-
-		self._changes = np.cumsum((self._states | self._gaps) > 0)
+		self._states = (document.nearest(tagged("a")) << _MARK_BITS | marks)[document.owner[self._filled]]
+		self._find_runs(self._states)
 
 	def bare(self) -> "InlineWriter":
 
 		bare = copy(self)
-		bare._states = self._states & (_STRUCK_MARK | _RAISED_MARK | _LOWERED_MARK)
-		bare._changes = np.cumsum((bare._states | self._gaps) > 0)
+		bare._find_runs(self._states & (_STRUCK_MARK | _RAISED_MARK | _LOWERED_MARK))
 		return bare
+
+	def _find_runs(self, states: Indices) -> None:
+
+		changes = (states != np.append(0, states[:-1])).nonzero()[0]
+		self._run_starts: list[int] = [-1, *self._filled[changes].tolist()]
+		self._run_states: list[int] = [0, *states[changes].tolist()]
 
 	def write(self, start: int, end: int) -> str:
 
-		if not self._states.item(start) and self._changes.item(end - 1) == self._changes.item(start):
-			text = "".join(self._pieces[start:end]).strip()
+		pieces, first = self._pieces, bisect(self._run_starts, start)
+		last = bisect_left(self._run_starts, end, first)
+		if first == last and not self._run_states[first - 1]:
+			text = "".join(pieces[start:end]).strip()
+			if "  " not in text and _ORDINARY_TEXT.fullmatch(text):
+				return text
 			if end - start == 1 or "^" not in text:
 				return escape_inline(_visible_lines(text).strip())
+		cuts = self._run_starts[first:last]
+		spans = zip(self._run_states[first - 1 : last], [start, *cuts], [*cuts, end], strict=True)
+		runs = [
+			(state, _visible_lines(text)) for state, low, high in spans if (text := "".join(pieces[low:high]))
+		]
 		parts: list[str] = []
 		markup: list[str] = []
-		for link, group in groupby(self._runs(start, end), lambda run: run[0] >> _MARK_BITS):
+		for link, group in groupby(runs, lambda run: run[0] >> _MARK_BITS):
 			linked = list(group)
 			if len(linked) == 1 and not linked[0][0]:
 				parts.append(linked[0][1])
@@ -11953,25 +12260,6 @@ class InlineWriter:
 		if "^" in text:
 			text = _lower_figures(text)
 		return fill_slots(escape_inline(text), markup)
-
-	def _runs(self, start: int, end: int) -> Iterator[tuple[int, str]]:
-
-		run: list[str] = []
-		run_state, gap = 0, 0
-		part = slice(start, end)
-		events = zip(self._pieces[part], self._states[part].tolist(), self._gaps[part].tolist(), strict=True)
-		for piece, state, boundary in events:
-			gap |= boundary
-			if not piece:
-				continue
-			if run and gap and _needs_space(run[-1], piece, gap):
-				run.append(" ")
-			if run and state != run_state:
-				yield run_state, _visible_lines("".join(run))
-				run = []
-			run.append(piece)
-			run_state, gap = state, 0
-		yield run_state, _visible_lines("".join(run))
 
 	def _address(self, link: int) -> str:
 
@@ -12006,6 +12294,21 @@ class InlineWriter:
 		return before + core + after
 
 
+def _add_spaces(pieces: list[str], filled: Indices, blocks: Blocks, is_plain: Flags) -> None:
+
+	if len(filled) < 2:
+		return
+	gaps = np.bitwise_or.reduceat(_possible_gaps(blocks, is_plain)[: filled[-1] + 1], filled[:-1] + 1)
+	block = np.searchsorted(blocks.start, filled, side="right")
+	is_worded = blocks.is_worded[filled]
+	pairs = ((gaps > 0) & (block[1:] == block[:-1]) & is_worded[1:] & is_worded[:-1]).nonzero()[0]
+	for before, after, gap in zip(
+		filled[pairs].tolist(), filled[pairs + 1].tolist(), gaps[pairs].tolist(), strict=True
+	):
+		if _needs_space(pieces[before], pieces[after], gap):
+			pieces[before] += " "
+
+
 def _possible_gaps(blocks: Blocks, is_plain: Flags) -> Indices:
 
 	document = blocks.document
@@ -12037,8 +12340,10 @@ def _slotted(text: str) -> str:
 
 
 def _visible_lines(text: str) -> str:
-	if text.isascii() and text.isprintable() and "  " not in text:
+	if "  " not in text and (text.isprintable() if text.isascii() else _ORDINARY_TEXT.fullmatch(text)):
 		return text
+	if text.isspace() and LINE_BREAK not in text:
+		return " "
 	lines = [strip_invisible(collapse_whitespace(line)) for line in text.split(LINE_BREAK)]
 	return _tidy_spaces("\\n".join(lines))
 
@@ -12228,6 +12533,8 @@ class MarkdownWriter:
 			gap = "\\n" if last_item and not starts_late else gap
 		elif open_items and open_items[-1][0] == item:
 			gap = "\\n"
+		if "\\n" not in text:
+			return gap, quote + first_indent + escape_line_start(text)
 		lines = text.split("\\n")
 		check_text_size(len(lines) * len(quote + indent))
 		return gap, quote + first_indent + f"\\n{quote}{indent}".join(map(escape_line_start, lines))
@@ -12600,7 +12907,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 
-from _.catalogue.causes import Cause, Reason
+from _.catalogue.causes import Cause, Reason, without_hint
 from _.catalogue.english import FILTER_NAME, PIPE_NAME, Phrases
 from _.catalogue.languages import LANGUAGES
 from _.composing.prompt import Source, in_brackets
@@ -12740,7 +13047,8 @@ def _unread_line(failures: list[Failure], phrases: Phrases) -> str:
 	addresses = ", ".join(_written_address(failure.url) for failure in failures[:NAMED_LINKS])
 	if len(failures) > NAMED_LINKS:
 		addresses += f" {phrases.and_more.format(count=len(failures) - NAMED_LINKS)}"
-	return f"- {addresses}: {phrases.labels[failures[0].reason]}{in_brackets(failures[0].detail)}."
+	detail = in_brackets(without_hint(failures[0].detail))
+	return f"- {addresses}: {phrases.labels[failures[0].reason]}{detail}."
 
 
 def _written_address(link: str) -> str:
@@ -12860,6 +13168,16 @@ _MOST_QUERIES = 6
 _LONGEST_QUERY = 200
 _LONGEST_REPLY = 8000
 _LONGEST_TOKEN = 8
+
+
+REPLY_SCHEMA = {
+	"type": "object",
+	"properties": {
+		"queries": {"type": "array", "items": {"type": "string"}, "minItems": 1, "maxItems": _MOST_QUERIES},
+		"intent": {"enum": list(map(str, Intent))},
+	},
+	"required": ["queries", "intent"],
+}
 
 _HEADING_LINE = re.compile(r"^(#{1,6}) (.{1,300})", re.M)
 _PROSE_LINE = re.compile(r"^(?!#|[A-Z][A-Za-z ]{1,24}: ).{30,}", re.M)
@@ -13302,6 +13620,46 @@ class Blocks:
 		return starts_block and text[:1] in "`~" and not may_be_text
 ''',
 
+'defusing/borders.py': '''\
+"""Finds the tags at which the host cuts an answer, where they are not its usual ones."""
+
+import re
+from collections.abc import Mapping
+
+
+class Borders:
+	def __init__(self, tags: Mapping[str, str]) -> None:
+
+		self._tags = tags
+		self._undecided = self.awaited_end = ""
+
+	def split(self, chunk: str, *, is_last: bool) -> list[str]:
+
+		pieces: list[str] = []
+		text, position = self._undecided + chunk, 0
+		while True:
+			tags = [*filter(None, [self.awaited_end]), *self._tags]
+			found = re.compile("|".join(map(self._pattern, tags))).search(text, position)
+			if not found:
+				end = max(position, len(text) - max(map(len, tags)))
+				break
+			tag, end = tags[(found.lastindex or 1) - 1], found.start()
+			if found.end() == len(text) and text[-1] != tag[-1]:
+				break
+			pieces += text[position:end], found[0]
+			position = found.end()
+			self.awaited_end = "" if tag == self.awaited_end else self.awaited_end or self._tags[tag]
+		end = len(text) if is_last else end
+		self._undecided = text[end:]
+		return [*pieces, text[position:end]]
+
+	def _pattern(self, tag: str) -> str:
+		if tag in self._tags and tag[0] + tag[-1] == "<>":
+
+			return rf"({re.escape(tag[:-1])}(?:>|\\s[^>\\n]{{0,200}}+>?))"
+		return f"({re.escape(tag)})"
+''',
+
 'defusing/defuser.py': '''\
 """Keeps Markdown from making the reader's browser load anything, chunk by chunk as it streams.
 
@@ -13310,13 +13668,15 @@ up to the first character that the verdict could change, and most lines of prose
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from functools import cache
 
+from _.defusing.borders import Borders
 from _.defusing.edits import JOINER, Change
 from _.defusing.lines import Lines
 from _.defusing.pictures import EMOJI
+from _.defusing.previews import CLOSED_PANE, Pane
 
 __all__ = ["Change", "Defuser", "defuse_source"]
 
@@ -13360,7 +13720,8 @@ class Defuser:
 		self,
 		*,
 		after: str | Sequence[str] = "",
-		earlier: Sequence[str] = (),
+		pane: Pane | None = CLOSED_PANE,
+		tags: Mapping[str, str] | None = None,
 		citations_vanish: bool = False,
 		as_json: bool = False,
 	) -> None:
@@ -13370,11 +13731,14 @@ class Defuser:
 
 
 
-		self._lines = Lines(earlier, citations_vanish=citations_vanish, as_json=as_json)
+
+		self._lines = Lines(pane, citations_vanish=citations_vanish, as_json=as_json)
+		self._borders = Borders(tags) if tags else None
 		self._citations_vanish = citations_vanish
 		self._shown: list[str] = []
 		self._held: list[str] = []
 		self._shown_early = 0
+		self._wait: re.Pattern[str] | None = None
 		self._waits_for_line = self._continues_line = False
 		self._seam = self._owed = ""
 		self._continue([after] if isinstance(after, str) else after)
@@ -13391,8 +13755,28 @@ class Defuser:
 		ends = [fence.closer] if fence else sorted(self._lines.tags.block_ends - unwanted)
 		return "".join(f"\\n{end}" for end in ends)
 
+	@property
+	def awaited_end(self) -> str:
+
+		return (self._borders and self._borders.awaited_end) or self._lines.tags.awaited_end
+
 	def feed(self, chunk: str, *, is_last: bool = False) -> str:
 
+		if not self._borders:
+			return self._feed(chunk, is_last=is_last)
+
+		*pieces, chunk = self._borders.split(chunk, is_last=is_last)
+		safe = "".join([self._feed(f"{piece}\\n\\n") + self._end_piece() for piece in pieces])
+		return safe + self._feed(chunk, is_last=is_last)
+
+	def interrupt(self) -> str:
+
+		return self._lines.cross_border(self.feed("", is_last=True))
+
+	def _end_piece(self) -> str:
+		return self._lines.cross_border(self._feed("", is_last=True))
+
+	def _feed(self, chunk: str, *, is_last: bool = False) -> str:
 		safe = ""
 		if self._seam and chunk:
 			is_clean = _CLEAN_SEAM.fullmatch(self._seam + "\\0" + chunk[0])
@@ -13406,17 +13790,14 @@ class Defuser:
 			return safe + self._end_line(chunk) + self._unshown(self._lines.end_block())
 		return safe + self._ahead(chunk) if chunk else safe
 
-	def interrupt(self) -> str:
-
-		return self._lines.cross_border(self.feed("", is_last=True))
-
 	def _ahead(self, chunk: str) -> str:
 		self._held.append(chunk)
 		if self._waits_for_line:
 			return ""
 		before = self._shown[-1][-1] if self._shown else ""
 		text = before + "".join(self._held)
-		wait = self._wait_pattern().search(text, len(before))
+		self._wait = self._wait or self._wait_pattern()
+		wait = self._wait.search(text, len(before))
 		end = wait.start() if wait else len(text)
 		self._waits_for_line = len(text) - end > _LONGEST_WAIT
 		self._held = [text[end:]] if wait else []
@@ -13440,7 +13821,7 @@ class Defuser:
 
 	def _end_line(self, rest: str) -> str:
 		shown, rest = "".join(self._shown), "".join(self._held) + rest
-		self._shown, self._held, self._waits_for_line = [], [], False
+		self._shown, self._held, self._waits_for_line, self._wait = [], [], False, None
 		if self._continues_line:
 			self._continues_line = False
 			trial = deepcopy(self._lines)
@@ -13458,9 +13839,9 @@ class Defuser:
 
 	def _continue(self, pieces: Sequence[str]) -> None:
 		for piece in pieces[:-1]:
-			self.feed(piece)
-			self.interrupt()
-		self.feed("".join(pieces[-1:]))
+			self._feed(piece)
+			self._end_piece()
+		self._feed("".join(pieces[-1:]))
 		if self._lines.is_holding:
 			self._seam = self._owed = self.closer + "\\n"
 			self._end_line("\\n")
@@ -13475,14 +13856,14 @@ def defuse_source(text: str) -> str:
 
 	if not any(mark.search(text) for mark in _ACT_IN_A_DIALOG):
 		return text
-	safe = Lines(is_answer=False).whole(text)
+	safe = Lines().whole(text)
 	shown = re.sub(r"\\n\\n+", "\\n\\n", safe.strip())
 	start = shown.encode("utf-16-le", "replace")[: 2 * _DIALOG_PREVIEW_UNITS].decode("utf-16-le", "ignore")
 	if len(start) == len(shown):
 		return safe
-	preview = Lines(is_answer=False)
+	preview = Lines()
 	preview.whole(start)
-	return Lines(is_answer=False, spares_code=False).whole(text) if preview.changes - {Change.CODE} else safe
+	return Lines(spares_code=False).whole(text) if preview.changes - {Change.CODE} else safe
 
 
 @cache
@@ -13520,10 +13901,6 @@ def space_after(line: str, position: int, change: Change) -> Edit:
 	return Edit(position, position + 1, line[position] + " ", change)
 
 
-def space_before(line: str, position: int, change: Change) -> Edit:
-	return Edit(position, position + 1, " " + line[position], change)
-
-
 def as_json_escape(line: str, edit: Edit) -> Edit:
 
 	return Edit(edit.start, edit.start + 1, f"\\\\u{ord(line[edit.start]):04x}", edit.change)
@@ -13543,14 +13920,14 @@ def edited(line: str, edits: Iterable[Edit]) -> str:
 """Makes Markdown safe one whole line at a time."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass, field
 
 from _.defusing.blocks import UNDERLINE, Blocks
 from _.defusing.edits import JOINER, Change, Edit, as_json_escape, edited, space_after
 from _.defusing.pictures import EMOJI, Pictures, as_links
-from _.defusing.previews import Previews, could_load, kind_of
+from _.defusing.previews import Pane, Previews, could_load, kind_of
 from _.defusing.spans import BLANK, Spans
 from _.defusing.tags import PLAYER, STORED_FILE, Tags
 
@@ -13579,25 +13956,22 @@ class _Block:
 class Lines:
 	def __init__(
 		self,
-		earlier: Sequence[str] = (),
+		pane: Pane | None = None,
 		*,
 		citations_vanish: bool = False,
 		as_json: bool = False,
-		is_answer: bool = True,
 		spares_code: bool = True,
 	) -> None:
 		self.changes: set[Change] = set()
 		self.pictures = Pictures()
-		self.previews = Previews(earlier, has_pane=is_answer)
+		self.previews = Previews(pane)
 		self._citations_vanish, self._as_json = citations_vanish, as_json
 		self._spares_code = spares_code
-		self._pairs_fences = True
-		self._follows_a_block = False
+		self._pairs_fences = self._pairs_backticks = True
+		self._follows_a_block = self._spoils_underlines = False
 		self._block: _Block | None = None
 		self.blocks, self.tags, self._spans = Blocks(), Tags(), Spans()
-		self.blocks.is_certain = self._spares_code
-		self._pairs_backticks = True
-		self._spoils_underlines = False
+		self.blocks.is_certain = spares_code
 
 	@property
 	def is_holding(self) -> bool:
@@ -13824,10 +14198,14 @@ _SPLIT_ENTITY = re.compile(
 _ENTITY_NAMES = ("excl", "lsqb", "lbrack", "rsqb", "rbrack", "lpar", "colon")
 
 _LETTER = r"[^\\W\\d_]"
-_NO_ADDRESS = re.compile(
-	r"data:image/[\\w+]++;base64,"
-	rf"|(?:\\.\\.?/)*+(?:(?!{_LETTER})[^/\\\\<\\[\\]&{{|)\\n\\x01]){{0,80}}+"
-	rf"(?:\\)|{_LETTER}[^\\s):?<\\[\\]&{{\\\\\\x01]{{0,200}}+[\\s)])"
+_NO_ADDRESS, _NO_PATH = (
+	re.compile(
+		r"data:image/[\\w+]++;base64,"
+		rf"|(?:\\.\\.?/)*+(?:(?!{_LETTER})[^{path_marks}/\\\\<\\[\\]&{{|)\\n\\x01]){{0,80}}+"
+		rf"(?:\\)|{_LETTER}[^{path_marks}\\s):?<\\[\\]&{{\\\\\\x01]{{0,200}}+[ \\t\\r\\n)])"
+	)
+
+	for path_marks in ("", "/%")
 )
 _PART = re.compile(
 	rf"(?P<picture>!)(?:\\[(?P<label>(?:[^\\[\\]<>\\\\`&!\\x01\\n]|!(?=\\w))*+)\\](?!{_MARKS}[(\\[<])"
@@ -13876,7 +14254,7 @@ def as_links(line: str, prose: str) -> Iterator[Edit]:
 			else _NO_ADDRESS.match(target, 1) and not is_in_link
 		):
 			continue
-		text = text.strip() or _UNTITLED
+		text = text if text.strip() else _UNTITLED
 		yield Edit(start, end, text if is_in_link else f"[{text}]{target}", Change.PICTURE)
 
 
@@ -13939,7 +14317,7 @@ class Pictures:
 		label: str | None = _IN_PLACE if opener[1] == "(" else _ANY_LABEL
 		if not self.has_loose_bracket:
 			label = labels.get(opener.start(1), label)
-		if label is None or _NO_ADDRESS.match(opener.string, opener.end(), line_end):
+		if label is None or _NO_PATH.match(opener.string, opener.end(), line_end):
 			return True
 		if not _BRACKET_AND_OPENER.fullmatch(opener[0]) and not self.has_loose_bracket:
 			self.adrift |= {label}
@@ -13981,8 +14359,11 @@ def _plain_labels(view: str, prose: str) -> dict[int, str | None]:
 		labels |= {found.end(): _key(found[1]) for found in _DEFINITION.finditer(view)}
 		labels |= {found.end(): None for found in _BRACKETS_IN_A_SENTENCE.finditer(view)}
 
-	links = _LINK.finditer(view)
-	return labels | {link.end(): None for link in links if not prose.endswith("!", 0, link.start())}
+	return labels | {
+		link.end(): None
+		for link in _LINK.finditer(view)
+		if not prose.endswith("!", 0, link.start()) or _IDLE_TARGET.match(prose, link.end())
+	}
 
 
 def _key(label: str) -> str:
@@ -14009,9 +14390,10 @@ script are each left alone until they would meet.
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
-from _.defusing.edits import Change, Edit, space_before
+from _.defusing.edits import Change, Edit
 
 
 _PLAIN_LABELS = {
@@ -14069,17 +14451,33 @@ def could_load(kind: str, code: str) -> bool:
 	return bool(_LOADS[kind].search(code) or _LOADS[kind].search(html.unescape(code)))
 
 
-class Previews:
-	def __init__(self, earlier: Sequence[str], *, has_pane: bool) -> None:
-		self._has_pane = has_pane
-		self._pane_was_open = self._pane_may_open = self._has_script = False
-		for answer in earlier:
+@dataclass(frozen=True, slots=True)
+class Pane:
+	"""What other answers have left for the chat's artifact pane."""
+
+	may_be_open: bool = False
+	has_script: bool = False
+
+	def after(self, answers: Iterable[str]) -> "Pane":
+		may_be_open, has_script = self.may_be_open, self.has_script
+		for answer in answers:
 			kinds = {kind_of(found[1]) for line in answer.split("\\n") for found in _labels(line)}
-			self._pane_was_open |= any(_opens_pane(kind, answer) for kind in kinds)
 			has_markup = not kinds.isdisjoint(("html", "css")) or _RUNS_WITHOUT_BLOCK.search(answer)
-			self._has_script |= not kinds.isdisjoint(_SCRIPTS)
-			self._has_script |= bool(has_markup) and could_load("html", answer.replace("```", ""))
-		self._pane_may_open = self._pane_was_open
+			may_be_open |= any(_opens_pane(kind, answer) for kind in kinds)
+			has_script |= not kinds.isdisjoint(_SCRIPTS)
+			has_script |= bool(has_markup) and could_load("html", answer.replace("```", ""))
+		return Pane(may_be_open, has_script)
+
+
+CLOSED_PANE = Pane()
+
+
+class Previews:
+	def __init__(self, pane: Pane | None) -> None:
+
+		self._has_pane = pane is not None
+		self._pane_was_open = self._pane_may_open = bool(pane and pane.may_be_open)
+		self._has_script = bool(pane and pane.has_script)
 
 	def is_shown(self, kind: str) -> bool:
 
@@ -14115,7 +14513,7 @@ class Previews:
 	def edits(self, line: str, *, follows_a_block: bool) -> Iterator[Edit]:
 		for tag in _RUNS_WITHOUT_BLOCK.finditer(line):
 			if self._pane_may_open if tag["details"] else self._pane_was_open and not follows_a_block:
-				yield space_before(line, tag.end() - 1, Change.CODE)
+				yield Edit(tag.end() - 1, tag.end(), " >", Change.CODE)
 			elif tag["details"]:
 				self._has_script = True
 
@@ -14226,7 +14624,7 @@ class Tags:
 		self.block_ends: set[str] = set()
 		self._lasts_to_blank_line = self._lasts_for_good = False
 		self._open_details = 0
-		self._reasoning_end = ""
+		self.awaited_end = ""
 
 	@property
 	def may_be_in_html(self) -> bool:
@@ -14247,10 +14645,10 @@ class Tags:
 		)
 		for border in PIECE_BORDER.finditer(line):
 			if not border["start"]:
-				if line.startswith(self._reasoning_end, border.start()):
-					self._reasoning_end = ""
-			elif not self._reasoning_end:
-				self._reasoning_end = _end_of(border[0])
+				if line.startswith(self.awaited_end, border.start()):
+					self.awaited_end = ""
+			elif not self.awaited_end:
+				self.awaited_end = _end_of(border[0])
 			elif border.start() not in mentions:
 				yield space_after(line, border.start(), Change.EMBED)
 		decodes_entities = self.is_in_details
@@ -14441,7 +14839,7 @@ def _add_matches(search: Search, selection: Selection, with_opening: bool) -> No
 			scores + behind * (_BEHIND_A_NEW_QUESTION if stands_alone else 1), search.outline.room
 		)
 	)
-	wanted = take_turns(search.pointed_at, search.named, matches)
+	wanted = take_turns(search.pointed_at, search.named, matches, search.long_shot)
 	listing = search.whole_listing(wanted)
 	selection.insist_on(passages[(wanted or listing or [0])[0]])
 	selection.take_any(_passages(search, wanted[1:2]))
@@ -14452,6 +14850,8 @@ def _add_matches(search: Search, selection: Selection, with_opening: bool) -> No
 		selection.take_run(start[:1], _FIRST_PASSAGE_SHARE)
 	selection.take_run(_passages(search, listing))
 	selection.take_any(_passages(search, wanted))
+	if search.topic.pages and search.pointed_at:
+		selection.take_run(passages[search.pointed_at[0] :])
 	selection.take_run(passages)
 
 
@@ -15311,7 +15711,7 @@ class Cutter:
 	def _side_text(self, room: int) -> str:
 		if not self._page.side_text or room <= 2:
 			return ""
-		question = [self._wish.question, *self._wish.queries]
+		question = [self._wish.question, *(query.text for query in self._topic.queries)]
 		question += [self._wish.last_question] if self._topic.request.is_vague else []
 		return side_text_for(self._page, "\\n".join(filter(None, question)), room - 2)
 
@@ -15376,12 +15776,12 @@ from _.excerpting.dividing.outline import Outline, plain_heading
 from _.excerpting.dividing.page_text import PageText, line_starts
 from _.excerpting.dividing.spans import Span, merged
 from _.excerpting.matching.request import Request, words_of
+from _.links.address import page_in_fragment
 from _.results import Layout, Page
 
 MOST_PLACES = 20
 _MOST_NUMBERED_LINES = 10_000
 _LINE_FRAGMENT = re.compile(r"(?:L|row=)(\\d{1,8})(?:C\\d+)?(?:-L?(\\d{1,8})(?:C\\d+)?)?")
-_PAGE_FRAGMENT = re.compile(r"(?:^|&)page=(\\d{1,7})(?:&|$)")
 _HEADING_NUMBER = re.compile(r"\\A[\\d.)]+ ")
 
 _MOST_NAMESAKES = 2
@@ -15400,13 +15800,9 @@ def named_lines(page: Page, request: Request, fragments: Iterable[str]) -> list[
 
 def named_pages(page: Page, request: Request, fragments: Iterable[str]) -> list[Span]:
 
-	ranges = [(int(found[1]),) * 2 for found in map(_PAGE_FRAGMENT.search, fragments) if found]
-	ranges += request.pages
-	marks = [
-		(int(found[1]), offset)
-		for name, offset in (page.anchors if ranges else ())
-		if (found := _PAGE_FRAGMENT.match(name))
-	]
+	ranges = [(number, number) for number in map(page_in_fragment, fragments) if number] + request.pages
+	anchors = page.anchors if ranges else ()
+	marks = [(number, offset) for name, offset in anchors if (number := page_in_fragment(name))]
 	numbers, offsets = [number for number, _ in marks], [*(at for _, at in marks), len(page.markdown)]
 	spans = [
 		(offsets[bisect_right(numbers, first - 1)], offsets[bisect_right(numbers, last)])
@@ -15418,7 +15814,7 @@ def named_pages(page: Page, request: Request, fragments: Iterable[str]) -> list[
 def under_fragment(page: Page, shown: PageText, outline: Outline, fragment: str) -> range:
 
 	name = unquote(fragment.partition(":~:")[0])
-	if not name or _PAGE_FRAGMENT.search(name):
+	if not name or page_in_fragment(name):
 		return range(0)
 	offset = next((shown.offset_here(at) for anchor, at in page.anchors if anchor == name), None)
 	if offset is None and (slug := _slug(name)):
@@ -16014,7 +16410,7 @@ LEADING_SPANS = 4
 _SURE_COVERAGE = 0.8
 
 _CREDIBLE_QUERIES = 0.42
-_NONSENSE_QUERIES = 0.2
+_NONSENSE_QUERIES = 0.25
 _MOST_SURE_PASSAGES = 5
 _OWN_WORDS_WEIGHT = 2
 _VAGUE_WORDS_WEIGHT = 0.2
@@ -16032,7 +16428,12 @@ class Topic:
 		self.request = read_request(wish.question)
 		self.fragments = wish.fragments[:MOST_PLACES]
 		self.lines = named_lines(page, self.request, self.fragments)
-		self.queries = [read_request(query) for query in wish.queries]
+		self.pages = named_pages(page, self.request, self.fragments)
+
+		title = set(read_request(page.title).keywords) if wish.queries else set()
+		self.queries = [
+			each for each in map(read_request, wish.queries) if not title.issuperset(each.keywords)
+		]
 		self.quotes = [read_request(quote) for quote in map(quoted_in, self.fragments) if quote]
 		self.last_exchange = [read_request(wish.last_question), read_request(wish.last_answer)]
 		self.has_history = bool(wish.last_question or wish.last_answer or wish.last_shown or wish.seen)
@@ -16068,8 +16469,7 @@ class Search:
 	def pointed_at(self) -> list[int]:
 
 		topic, outline = self.topic, self.outline
-		spans = named_pages(topic.page, topic.request, topic.fragments)
-		spans += [(lines[0][1], lines[-1][1] + 1) for lines in topic.lines]
+		spans = topic.pages + [(lines[0][1], lines[-1][1] + 1) for lines in topic.lines]
 		return take_turns(
 			*(outline.touching(topic.shown.span_here(span)) for span in spans),
 			*(under_fragment(topic.page, topic.shown, outline, fragment) for fragment in topic.fragments),
@@ -16096,14 +16496,15 @@ class Search:
 		if self.topic.wants_links:
 			text, passages = self.outline.text, self.outline.passages
 			own += _LINK_WEIGHT * np.array([text.find("](", each.start, each.end) >= 0 for each in passages])
-		matches = [self._match(query) for query in self.topic.queries]
-		coverages = [match.coverage.max() for match in matches] or [0]
-		credit, found = (np.mean(coverages) + max(coverages)) / 2, sum(map(_weighed, matches), self._zeros())
-		if credit < _CREDIBLE_QUERIES:
+		found, credit = self._by_queries
+		return own + found if credit >= _CREDIBLE_QUERIES else own
 
-			is_gain = credit > max(_NONSENSE_QUERIES, self._own.coverage.max())
-			found *= is_gain * (found == found.max())
-		return np.asarray(own + found)
+	@property
+	def long_shot(self) -> list[int]:
+
+		found, credit = self._by_queries
+		is_worth_it = max(_NONSENSE_QUERIES, self._own.coverage.max()) < credit < _CREDIBLE_QUERIES
+		return best_first(found)[:1] if is_worth_it else []
 
 	@cached_property
 	def behind_last_answer(self) -> Scores:
@@ -16133,6 +16534,13 @@ class Search:
 			blocks = (passages[at].block for at in chain(best, range(len(passages))))
 			block = next((block for block in blocks if block and block.kind in listings[:2]), None)
 		return self.outline.touching((block.start, block.end)) if block else range(0)
+
+	@cached_property
+	def _by_queries(self) -> tuple[Scores, float]:
+
+		matches = [self._match(query) for query in self.topic.queries]
+		coverages = [match.coverage.max() for match in matches] or [0]
+		return sum(map(_weighed, matches), self._zeros()), (float(np.mean(coverages)) + max(coverages)) / 2
 
 	@cached_property
 	def _own(self) -> Match:
@@ -16173,24 +16581,24 @@ from _.excerpting.matching.request_words import FILLER_PHRASES, FILLER_WORDS, OV
 from _.excerpting.matching.terms import text_terms
 from _.excerpting.side_topics import PAGE_FACTS, SECTION_TOPICS, SITE_FACTS
 from _.results import Page, SideText
-from _.text.scripts import UNSPACED
+from _.text.scripts import UNSPACED_LETTERS
 
 
 _USUAL_SIZE = 1500
 _SIZE_WITH_BEST_MATCHES = 2400
 _SIZE_WITH_SECTION = 8000
-_LEAST_SCORE = 0.22
+_LEAST_SCORE = 0.15
 _LEAST_SCORE_UNASKED = 0.5
 _CLEAR_MATCH = 0.6
 _MAX_QUESTION_CHARACTERS = 1000
 _MAX_WORDS = 60
+_MAX_TERMS_OF_A_WORD = 12
 _COMPARED_MAIN_TEXT = 50_000
 _FILLERS = frozenset(FILLER_WORDS)
 _OVERVIEW_STEMS = tuple(OVERVIEW_STEMS)
 _FILLER_PHRASE = re.compile("|".join(FILLER_PHRASES))
-_UNSPACED = "".join(f"{chr(first)}-{chr(last)}" for first, last in UNSPACED)
 
-_WORD = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|([^\\s{_UNSPACED}!-/:-@\\[-`\u2019\u201c\u201d]+)")
+_WORD = re.compile(rf"(?=([{UNSPACED_LETTERS}]{{2}}))|([^\\s{UNSPACED_LETTERS}!-/:-@\\[-`\u2019\u201c\u201d]+)")
 
 Scores = NDArray[np.float64]
 _Topics = tuple[tuple[re.Pattern[str], re.Pattern[str]], ...]
@@ -16212,7 +16620,7 @@ def side_text_for(page: Page, question: str, room: int) -> str:
 	allowance[match.argmax()] = _SIZE_WITH_SECTION if match.max() >= _CLEAR_MATCH else _USUAL_SIZE
 	is_candidate = wanted | (score >= (_LEAST_SCORE if words else _LEAST_SCORE_UNASKED))
 
-	rank = np.where(wanted, 0.4 + match, score / (1 + sizes / 600))
+	rank = match + np.where(wanted, 0.4, (score - match) / (1 + sizes / 600))
 	room -= len(SIDE_TEXT_HEADING) + (len(SIDE_TEXT_LEFT_OUT) + 8) * bool(wanted.any())
 	chosen: list[int] = []
 	spent = {True: 0, False: 0}
@@ -16254,21 +16662,18 @@ def _word_match(page: Page, words: list[str]) -> Scores:
 	if not words:
 		return match
 	texts = [f"{piece.text} {piece.section} " for piece in pieces]
-	texts.append(page.markdown[:_COMPARED_MAIN_TEXT])
-	lengths = np.array(list(map(len, texts)))
+	lengths, main_text = np.array(list(map(len, texts))), page.markdown[:_COMPARED_MAIN_TEXT].lower()
 	terms, offsets = text_terms("".join(texts))
-	asked = [np.unique(text_terms(word)[0]) for word in words]
-	is_asked = np.isin(terms, np.concatenate(asked))
-	terms, holders = terms[is_asked], np.searchsorted(np.cumsum(lengths), offsets[is_asked], side="right")
-	for own in filter(len, asked):
-		share = sum(np.bincount(holders[terms == term], minlength=len(texts)) > 0 for term in own[:12]) / len(
-			own[:12]
-		)
-		has_word = np.where(share >= 0.5, share, 0)
-		rarity = 1 / (1 + 0.35 * np.log(max(int(np.count_nonzero(has_word)), 1)))
+	holders = np.cumsum(lengths).searchsorted(offsets, side="right")
+	for word in words:
+		own = np.unique(text_terms(word)[0])[:_MAX_TERMS_OF_A_WORD]
+		held = (np.bincount(holders[terms == term], minlength=len(texts)) > 0 for term in own)
+		share = sum(held, np.zeros(len(texts))) / (len(own) or 1)
+		has_word, is_in_main_text = np.where(share >= 0.5, share, 0), word in main_text
+		rarity = 1 / (1 + 0.35 * np.log(max(int(np.count_nonzero(has_word)) + is_in_main_text, 1)))
 
-		match += has_word[:-1] * rarity * (0.6 - 0.3 * has_word[-1] ** 2)
-	match /= np.sqrt(max(len(words) / 5, 1)) * (1 + lengths[:-1] / 2000)
+		match += has_word * rarity * (0.3 if is_in_main_text else 0.6)
+	match /= np.sqrt(max(len(words) / 5, 1)) * (1 + lengths / 2000)
 
 	near = np.convolve(match, [0.3, 0, 0.5, 0.25])[1 : len(match) + 1]
 	return np.asarray(np.maximum(match, np.minimum(near, 0.7 * match.max())))
@@ -16366,6 +16771,13 @@ PAGE_FACTS = (
 )
 
 SITE_FACTS = (
+	(
+		_any_of(r"""
+			\\bown(?:s|er|ed)\\b|publisher|who (?:runs|made|operates|is behind)|copyright|licen[csz]|lizenz
+			betreib|herausgeb|geh\xf6rt|\xe9diteur|propri[e\xe9]t|propiet|\u0432\u043b\u0430\u0434\u0435|\u0438\u0437\u0434\u0430\u0442\u0435\u043b|\u7248\u6743|\u904b\u55b6|\u8fd0\u8425
+		"""),
+		_any_of(r"\xa9|copyright|all rights|licen[cs]e|(?:published|owned|operated|developed|run) by|\u7248\u6743"),
+	),
 	(
 		_any_of(r"""
 			phone|\\bcall\\b|\\bring\\b|nummer|contact|e-?mail|\\breach\\b|t[e\xe9]l[e\xe9]f|t\xe9l\xe9ph|kontakt|anruf|contat|\u0442\u0435\u043b\u0435\u0444\u043e\u043d|\u043a\u043e\u043d\u0442\u0430\u043a\u0442
@@ -16762,6 +17174,8 @@ from _.catalogue.causes import Cause
 from _.fetching.kinds import DocumentKind
 from _.results import Page
 
+TITLE_LENGTH = 200
+
 
 @dataclass(frozen=True)
 class Download:
@@ -16771,6 +17185,8 @@ class Download:
 	charset: str | None = None
 
 	seconds: float = math.inf
+
+	named_page: int = 1
 
 
 @dataclass(frozen=True)
@@ -16800,9 +17216,9 @@ from _.catalogue.formats import FEED_ENTRIES, FEED_OUT_OF_TIME, FEED_UNTITLED
 from _.cleaning.cleaner import clean
 from _.cleaning.writing.escaping import escape_inline
 from _.cleaning.writing.hyperlinks import LinkTargets
-from _.formats.bodies import Download, Reading
-from _.formats.markdown import TITLE_LENGTH
-from _.formats.plain import check_text_size, read_lines, text_of, without_encoded_data
+from _.cleaning.writing.limit import check_text_size
+from _.formats.bodies import TITLE_LENGTH, Download, Reading
+from _.formats.plain import read_lines, text_of, without_encoded_data
 from _.results import Gap, Page, SideText
 from _.text.characters import plain_line
 
@@ -16934,14 +17350,14 @@ from html import escape
 from _.catalogue.causes import Cause
 from _.cleaning.cleaner import examine
 from _.cleaning.writing.hyperlinks import LinkTargets
-from _.formats.bodies import Download, Reading
-from _.formats.plain import check_text_size, text_of, without_encoded_data
+from _.cleaning.writing.limit import check_text_size
+from _.formats.bodies import TITLE_LENGTH, Download, Reading
+from _.formats.plain import text_of, without_encoded_data
 from _.results import Page, UnreadableError
 from _.text.characters import plain_line
 from _.text.fences import Fence, fence_of, outside_fences
 
 MAX_MARKDOWN_LINES = 200_000
-TITLE_LENGTH = 200
 _NOTICE_LENGTH = 1000
 _CODE_INDENT = 4
 
@@ -17116,6 +17532,80 @@ def _fenced(code: str, language: str = "") -> str:
 """PDFs. pypdf opens the file; the text is placed here, as its `extract_text` runs many words together."""
 ''',
 
+'formats/pdf/compact_fonts.py': '''\
+"""The encoding inside a Compact Font Format program. pypdf needs fontTools for it, which the host lacks."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
+
+
+_STANDARD = (
+	"\\ufffd"
+	+ "".join(map(chr, range(32, 127))).replace("'", "\u2019").replace("`", "\u2018")
+	+ "\xa1\xa2\xa3\u2044\xa5\u0192\xa7\xa4'\u201c\xab\u2039\u203a\ufb01\ufb02\u2013\u2020\u2021\xb7\xb6\u2022\u201a\u201e\u201d\xbb\u2026\u2030\xbf`\xb4\u02c6\u02dc\xaf\u02d8\u02d9\xa8\u02da\xb8\u02dd\u02db\u02c7\u2014\xc6\xaa\u0141\xd8\u0152\xba\xe6\u0131\u0142\xf8\u0153\xdf\xb9\xac\xb5\u2122\xd0\xbd\xb1\xde\xbc\xf7\xa6\xb0\xfe\xbe\xb2\xae\u2212\xf0\xd7\xb3\xa9"
+	+ "\xc1\xc2\xc4\xc0\xc5\xc3\xc7\xc9\xca\xcb\xc8\xcd\xce\xcf\xcc\xd1\xd3\xd4\xd6\xd2\xd5\u0160\xda\xdb\xdc\xd9\xdd\u0178\u017d\xe1\xe2\xe4\xe0\xe5\xe3\xe7\xe9\xea\xeb\xe8\xed\xee\xef\xec\xf1\xf3\xf4\xf6\xf2\xf5\u0161\xfa\xfb\xfc\xf9\xfd\xff\u017e"
+)
+_EXPERT = {266: "ff", 267: "ffi", 268: "ffl"} | dict(enumerate("0123456789", 239))
+_FIRST_OWN_NAME = 391
+
+_TOKEN = re.compile(rb"\\x1c..|\\x1d....|\\x1e.*?[%b]|[\\x0c\\xf7-\\xfe].|." % bytes(range(15, 256, 16)), re.S)
+_CHARSET, _ENCODING = b"\\x0f", b"\\x10"
+
+
+def built_in_encoding(program: bytes) -> dict[int, str]:
+
+	with suppress(LookupError):
+		_, after = _list_at(program, program[2])
+		dictionaries, after = _list_at(program, after)
+		own_names, _ = _list_at(program, after)
+		places = {key: _integer(value) for value, key in pairwise(_TOKEN.findall(dictionaries[0]))}
+		if (at := places[_ENCODING]) > 1:
+			names = dict(enumerate(_STANDARD)) | _EXPERT
+			names.update(enumerate(("/" + name.decode("latin-1") for name in own_names), _FIRST_OWN_NAME))
+			glyphs = _glyphs(program, at, _name_numbers(program, places.get(_CHARSET, 0)))
+			return {code: names.get(glyph, names[0]) for code, glyph in glyphs}
+	return {}
+
+
+def _list_at(program: bytes, at: int) -> tuple[list[bytes], int]:
+
+	count, size = int.from_bytes(program[at : at + 2]), program[at + 2]
+	if not count:
+		return [], at + 2
+	base = at + 2 + (count + 1) * size
+	bounds = [base + int.from_bytes(program[n : n + size]) for n in range(at + 3, base + 1, size or 1)]
+	return [program[start:end] for start, end in pairwise(bounds)], bounds[-1]
+
+
+def _integer(token: bytes) -> int:
+
+	first, rest = token[0], int.from_bytes(token[1:])
+	return rest if first < 32 else first - 139 if first < 247 else (first - 247) * 256 + rest + 108
+
+
+def _glyphs(program: bytes, at: int, name_numbers: Iterator[int]) -> Iterator[tuple[int, int]]:
+
+	has_ranges, has_more = program[at] & 1, program[at] & 128
+	end = at + 2 + program[at + 1] * (1 + has_ranges)
+	for n in range(at + 2, end, 1 + has_ranges):
+		codes = range(program[n], program[n] + 1 + has_ranges * program[n + 1])
+		yield from zip(codes, name_numbers, strict=False)
+	for n in range(end + 1, end + 1 + 3 * program[end] if has_more else 0, 3):
+		yield program[n], int.from_bytes(program[n + 1 : n + 3])
+
+
+def _name_numbers(program: bytes, at: int) -> Iterator[int]:
+
+	if not at:
+		yield from range(1, len(_STANDARD))
+	elif at > 2:
+		for n in range(at + 1, len(program), 2 + program[at]):
+			first = int.from_bytes(program[n : n + 2])
+			yield from range(first, first + 1 + int.from_bytes(program[n + 2 : n + 2 + program[at]]))
+''',
+
 'formats/pdf/content.py': '''\
 """Follows a page's drawing instructions far enough to say which text stands where."""
 
@@ -17125,7 +17615,6 @@ import time
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from pypdf.filters import decode_stream_data
 from pypdf.generic import create_string_object
 
 from _.formats.pdf.fonts import UNKNOWN, Font, Glyphs, entry, in_drawn_order, string_bytes
@@ -17221,8 +17710,9 @@ class Canvas:
 
 	def _data(self, stream: Any) -> bytes:
 		self._check_time()
-
-		return decode_stream_data(stream)
+		data: bytes = stream.get_data()
+		stream.decoded_self = None
+		return data
 
 	def _check_time(self) -> None:
 		if time.monotonic() > self._stop_at:
@@ -17388,10 +17878,10 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
-from itertools import groupby
+from itertools import chain, groupby, islice
 from typing import Any
 
 from pypdf import PdfReader
@@ -17407,13 +17897,12 @@ from _.catalogue.formats import (
 	PDF_UNREAD_PAGES,
 )
 from _.cleaning.writing.escaping import escape_inline
-from _.formats.bodies import Download, Reading
-from _.formats.markdown import TITLE_LENGTH
+from _.cleaning.writing.limit import check_text_size
+from _.formats.bodies import TITLE_LENGTH, Download, Reading
 from _.formats.pdf.content import Canvas
 from _.formats.pdf.fonts import UNKNOWN, Font, entry
 from _.formats.pdf.lines import Line, lines_of
 from _.formats.pdf.prose import Heading, Writer, without_running_heads
-from _.formats.plain import check_text_size
 from _.results import Gap, Page, UnreadableError
 from _.text.characters import plain_line
 
@@ -17430,34 +17919,34 @@ _PICTURE_SHARE = 0.2
 
 _STAMP_LENGTH = 60
 _LISTED_RANGES = 20
+_NAMED_PAGES = 10
 _NO_TITLE = re.compile(r"untitled|microsoft \\w+ - |.*\\.(?:docx?|pdf|dvi|tex|indd|qxd|pptx?|xlsx?|odt)$", re.I)
 _UNKNOWN_STRETCH = re.compile(f"{UNKNOWN}(?: ?{UNKNOWN})+")
 
 
 @dataclass(frozen=True)
 class _Sheet:
+	number: int
 	lines: list[Line]
 	is_damaged: bool
 	is_picture: bool
 
 
-class _Complaints(logging.Handler):
-	"""pypdf logs where it loses data, and goes on. Its messages quote the file, so none is passed on."""
 
-	lost_data = False
-
-	def emit(self, record: logging.LogRecord) -> None:
-		self.lost_data |= record.name == "pypdf.filters"
+_lost_data: list[object] = []
+logging.getLogger("pypdf.filters").addFilter(_lost_data.append)
+logging.getLogger("pypdf").addHandler(logging.NullHandler())
+logging.getLogger("pypdf").propagate = False
 
 
 def read_pdf(download: Download) -> Reading:
 	stop_at = time.monotonic() + download.seconds * _READING_SHARE
-	with _listening() as complaints:
-		reader, tree, page_count = _opened(download.body)
-		sheets = list(_sheets(reader, _pages_under(tree, None, set()), stop_at, complaints))
-		time_left = stop_at - time.monotonic()
-		headings = _outline(reader) if time_left >= download.seconds * _OUTLINE_SHARE else {}
-		title = _stated_title(reader)
+	reader, tree, page_count = _opened(download.body)
+	pages = _named_first(enumerate(_pages_under(tree, None, set()), 1), download.named_page)
+	sheets = sorted(_sheets(reader, pages, stop_at), key=lambda sheet: sheet.number)
+	time_left = stop_at - time.monotonic()
+	headings = _outline(reader) if time_left >= download.seconds * _OUTLINE_SHARE else {}
+	title = _stated_title(reader)
 	page_count = len(sheets) if time_left > 0 else max(page_count, len(sheets) + 1)
 	if not any(map(_has_text, sheets)):
 		if len(sheets) < page_count:
@@ -17470,8 +17959,8 @@ def read_pdf(download: Download) -> Reading:
 	notes = list(_losses(sheets, page_count))
 	blocks = [f"# {escape_inline(title)}", *notes] if title else notes.copy()
 	size, anchors = sum(len(block) + 2 for block in blocks), []
-	for number, text in enumerate(_page_texts(sheets, headings), 1):
-		anchors.append((f"page={number}", size))
+	for sheet, text in zip(sheets, _page_texts(sheets, headings), strict=True):
+		anchors.append((f"page={sheet.number}", size))
 		blocks.append(text)
 		size += len(text) + 2
 	gaps = frozenset([Gap.UNFINISHED] if notes else [])
@@ -17480,19 +17969,10 @@ def read_pdf(download: Download) -> Reading:
 	)
 
 
-@contextmanager
-def _listening() -> Iterator[_Complaints]:
-	log, complaints = logging.getLogger("pypdf"), _Complaints()
-	log.propagate = False
-	log.addHandler(complaints)
-	try:
-		yield complaints
-	finally:
-		log.removeHandler(complaints)
-
-
 def _opened(body: bytes) -> tuple[PdfReader, Any, int]:
 
+	if b"startxref" not in body:
+		body += b"\\nstartxref\\n0\\n%%EOF"
 	try:
 		reader = PdfReader(BytesIO(body[max(0, body.find(b"%PDF-", 0, 1024)) :]))
 
@@ -17530,30 +18010,32 @@ def _pages_under(node: Any, resources: Any, visited: set[int]) -> Iterator[tuple
 		yield None, None
 
 
-def _sheets(
-	reader: PdfReader, pages: Iterator[tuple[Any, Any]], stop_at: float, complaints: _Complaints
-) -> Iterator[_Sheet]:
+def _named_first(pages: Iterator[Any], named: int) -> Iterator[Any]:
+
+	before = list(islice(pages, min(named, MAX_PDF_PAGES) - 1))
+	return chain(islice(pages, _NAMED_PAGES), before, pages)
+
+
+def _sheets(reader: PdfReader, pages: Iterator[Any], stop_at: float) -> Iterator[_Sheet]:
 	fonts: dict[int, Font | None] = {}
 	size, with_fields = 0, False
 	with suppress(Exception):
 		with_fields = bool(entry(entry(reader.root_object, "/AcroForm"), "/Fields"))
-	for number, (page, resources) in enumerate(pages, 1):
+	for number, (page, resources) in pages:
 		_check_page_count(number)
 		canvas = Canvas(fonts, min(stop_at, time.monotonic() + _PAGE_SECONDS))
-		complaints.lost_data = False
+		_lost_data.clear()
 		try:
 			canvas.draw_page(page, resources, with_fields=with_fields)
 		except Exception:
 			if time.monotonic() > stop_at:
 				return
-			complaints.lost_data = True
+			_lost_data.append(page)
 		text = "".join([run.text for run in canvas.runs])
 		check_text_size(size := size + len(text))
-		is_damaged = complaints.lost_data or text.count(UNKNOWN) > _UNKNOWN_SHARE * len(text)
-		yield _Sheet(lines_of(canvas.runs), is_damaged, canvas.has_picture and len(text) < _STAMP_LENGTH)
-		if number % 100 == 0:
-			for font in filter(None, fonts.values()):
-				font.forget_strings()
+		is_damaged = bool(_lost_data) or text.count(UNKNOWN) > _UNKNOWN_SHARE * len(text)
+		is_picture = canvas.has_picture and len(text) < _STAMP_LENGTH
+		yield _Sheet(number, lines_of(canvas.runs), is_damaged, is_picture)
 
 
 def _has_text(sheet: _Sheet) -> bool:
@@ -17595,30 +18077,89 @@ def _printed_title(sheet: _Sheet) -> str:
 
 def _losses(sheets: list[_Sheet], page_count: int) -> Iterator[str]:
 	if len(sheets) < page_count:
-		yield PDF_OUT_OF_TIME.format(last=len(sheets), count=page_count)
+		yield PDF_OUT_OF_TIME.format(pages=_listed(sheets), count=page_count)
 	is_part_scan = sum(sheet.is_picture for sheet in sheets) > _PICTURE_SHARE * len(sheets)
-	unread = [
-		n for n, sheet in enumerate(sheets, 1) if sheet.is_damaged or (sheet.is_picture and is_part_scan)
-	]
-	if unread:
-		stretches = [
-			[n for _, n in run] for _, run in groupby(enumerate(unread), lambda pair: pair[1] - pair[0])
-		]
-		ranges = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in stretches]
-		listed = ", ".join(ranges[:_LISTED_RANGES])
-		yield PDF_UNREAD_PAGES.format(
-			pages=AND_MORE.format(listed=listed) if ranges[_LISTED_RANGES:] else listed
-		)
+	if unread := [sheet for sheet in sheets if sheet.is_damaged or (sheet.is_picture and is_part_scan)]:
+		yield PDF_UNREAD_PAGES.format(pages=_listed(unread))
+
+
+def _listed(sheets: list[_Sheet]) -> str:
+
+	runs = groupby(enumerate(sheets), lambda pair: pair[1].number - pair[0])
+	stretches = [[sheet.number for _, sheet in run] for _, run in runs]
+	ranges = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in stretches]
+	return ", ".join(ranges[:_LISTED_RANGES]) + AND_MORE * (len(ranges) > _LISTED_RANGES)
 
 
 def _page_texts(sheets: list[_Sheet], headings: dict[int | None, list[Heading]]) -> Iterator[str]:
 	pages = without_running_heads([sheet.lines for sheet in sheets])
 	writer = Writer(pages)
-	for index, (sheet, lines) in enumerate(zip(sheets, pages, strict=True)):
-		blocks = [PAGE_MARK.format(number=index + 1), *writer.blocks(lines, headings.get(index, []))]
+	for sheet, lines in zip(sheets, pages, strict=True):
+		blocks = [PAGE_MARK.format(number=sheet.number)]
+		blocks += writer.blocks(lines, headings.get(sheet.number - 1, []))
 		if sheet.is_damaged or sheet.is_picture:
 			blocks.append(PDF_DAMAGED_PAGE if sheet.is_damaged else PDF_PICTURE)
 		yield _UNKNOWN_STRETCH.sub(UNKNOWN, "\\n\\n".join(blocks))
+''',
+
+'formats/pdf/east_asian.py': '''\
+"""Chinese, Japanese and Korean fonts that name a standard in the place of their letters."""
+
+import re
+from functools import cache
+
+
+_CODECS = {
+	"UCS2": "utf-16-be",
+	"UTF16": "utf-16-be",
+	"UTF32": "utf-32-be",
+	"UTF8": "utf-8",
+	"RKSJ": "cp932",
+	"GB": "gb18030",
+	"KSC": "cp949",
+	"B5": "big5hkscs",
+	"/EUC": "euc_jp",
+}
+
+
+_COLLECTIONS = {
+	"Japan1": ("euc_jp", [(1, 0, 95), (231, 0, 95), (633, 95, 492), (1125, 619, 6353)]),
+	"GB1": ("gb2312", [(1, 0, 572), (602, 572, 92), (814, 1, 94), (940, 777, 6763)]),
+	"Korea1": ("euc_kr", [(1, 0, 95), (101, 95, 163), (264, 260, 7792), (8094, 0, 95)]),
+	"CNS1": (
+		"big5",
+		[
+			*((1, 0, 95), (99, 95, 148), (249, 245, 254), (595, 503, 1412), (2007, 1916, 424)),
+			*((2432, 2340, 1876), (4309, 4216, 387), (4696, 4604, 525), (5222, 5129, 189), (5411, 5319, 84)),
+			*((5496, 5403, 54), (5552, 5459, 90), (5642, 5550, 354), (13648, 0, 95)),
+		],
+	),
+}
+
+_IN_A_COLLECTION = re.compile("[^\\uf900-\\ufaff\\ufffd]")
+_FIRST_UPRIGHT = 7887
+
+_UPRIGHT = (
+	"\u3001\u3002\uffe3\uff3f\u30fc\u2015\u2010\u301c\u2016\uff5c\u2026\u2025\uff08\uff09\u3014\u3015\uff3b\uff3d\uff5b\uff5d\u3008\u3009\u300a\u300b\u300c\u300d\u300e\u300f\u3010\u3011\uff1d\u3041\u3043\u3045\u3047\u3049\u3063\u3083\u3085\u3087\u308e\u30a1\u30a3\u30a5\u30a7\u30a9\u30c3\u30e3\u30e5\u30e7\u30ee\u30f5\u30f6"
+)
+
+
+def codec_for(encoding: str) -> str | None:
+	return next((codec for part, codec in _CODECS.items() if part in encoding), None)
+
+
+@cache
+def collection(name: str) -> dict[int, str]:
+
+	if name not in _COLLECTIONS:
+		return {}
+	codec, stretches = _COLLECTIONS[name]
+	pairs = (code.to_bytes(2).decode(codec, "replace") for code in range(0xA140, 0xFE00))
+	standard = [*map(chr, range(32, 127)), *filter(_IN_A_COLLECTION.fullmatch, pairs)]
+	letters = dict(enumerate(_UPRIGHT, _FIRST_UPRIGHT)) if name == "Japan1" else {}
+	for first, position, length in stretches:
+		letters.update(enumerate(standard[position : position + length], first))
+	return letters
 ''',
 
 'formats/pdf/fonts.py': '''\
@@ -17633,13 +18174,20 @@ from pypdf._cmap import get_encoding
 from pypdf._codecs import adobe_glyphs
 from pypdf._codecs.core_font_metrics import CORE_FONT_METRICS
 
+from _.formats.pdf.compact_fonts import built_in_encoding
+from _.formats.pdf.east_asian import codec_for, collection
+
 UNKNOWN = "\\ufffd"
 RIGHT_TO_LEFT = "\\u0590-\\u065f\\u066e-\\u06ef\\u06fa-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc"
 
+
+_NO_TEXT = "\\u061c"
+_REMEMBERED_STRINGS = 20_000
 _LAST_CODE = 0xFFFF
 _ESCAPE = re.compile(rb"\\\\(?:([0-7]{1,3})|\\r\\n?|\\n|(.))", re.S)
 _ESCAPED = {b"n": b"\\n", b"r": b"\\r", b"t": b"\\t", b"b": b"\\b", b"f": b"\\f", None: b""}
 RIGHT_TO_LEFT_LETTER = re.compile(f"[{RIGHT_TO_LEFT}]")
+_ONE_BYTE_CODES = re.compile(rb"begincodespacerange\\s*<\\w\\w>\\s*<\\w\\w>\\s*end")
 _NUMBERED_NAME = re.compile(r"u(?:ni)?([0-9A-F]{4})")
 
 _TEX_LIGATURES = {
@@ -17680,20 +18228,20 @@ def entry(dictionary: Any, key: str, default: Any = None) -> Any:
 
 class Font:
 	def __init__(self, resource: Any) -> None:
-		self._encoding, self._unicode = get_encoding(resource)
+		encoding, self._unicode = get_encoding(resource)
+
+		self._encoding: dict[int, str] = encoding if isinstance(encoding, dict) else {}
+		self._codec: str | None = None
 		self._is_composite = entry(resource, "/Subtype") == "/Type0"
-		code_map = str(entry(resource, "/Encoding", ""))
-		self._codes_are_text = code_map.startswith("/Uni") or isinstance(entry(resource, "/ToUnicode"), str)
-		self.is_vertical = self._is_composite and code_map.endswith("-V")
+		self._has_byte_codes = not self._is_composite
+		self.is_vertical = False
 		self._widths: dict[int, float] = {}
 		self._default_width = 1.0
 		self.height = 1.0
-		if not self._is_composite:
-			self._measure_simple(resource)
-		elif code_map.startswith("/") and "Identity" not in code_map:
-			self._widths = dict.fromkeys(range(128), 0.5)
-		elif not self.is_vertical:
-			self._measure_composite(resource["/DescendantFonts"][0].get_object())
+		if self._is_composite:
+			self._open_composite(resource)
+		else:
+			self._open_simple(resource)
 		widths = [width for width in self._widths.values() if width]
 		self.is_monospaced = len(widths) > 4 and max(widths) - min(widths) < 0.01 < 0.7 - widths[0]
 		self._glyphs: dict[int, Glyphs] = {}
@@ -17701,6 +18249,8 @@ class Font:
 
 	def string(self, token: bytes) -> Glyphs:
 		if token not in self._strings:
+			if len(self._strings) > _REMEMBERED_STRINGS:
+				self._strings.clear()
 			texts, widths, codes, spaces = zip(Glyphs("", 0, 0, 0), *self.each_glyph(token), strict=True)
 			self._strings[token] = Glyphs("".join(texts), sum(widths), sum(codes), sum(spaces))
 		return self._strings[token]
@@ -17708,37 +18258,41 @@ class Font:
 	def each_glyph(self, token: bytes) -> list[Glyphs]:
 		return [self._glyphs.get(code) or self._glyph(code) for code in self._codes(string_bytes(token))]
 
-	def forget_strings(self) -> None:
-		self._strings.clear()
-
 	def _codes(self, data: bytes) -> bytes | list[int]:
-		if not self._is_composite:
+		if self._has_byte_codes:
 			return data
-		if isinstance(self._encoding, str) and self._encoding not in ("utf-16-be", "charmap"):
-			self._codes_are_text = True
-			return list(map(ord, data.decode(self._encoding, "replace")))
-		if self._encoding != "utf-16-be" and self._unicode.get(-1) == 1:
-			return data
+		if self._codec:
+			return list(map(ord, data.decode(self._codec, "replace")))
 		return [high << 8 | low for high, low in zip(data[::2], data[1::2], strict=False)]
 
 	def _glyph(self, code: int) -> Glyphs:
-		text = in_drawn_order(self._text(code))
 		width = self._widths.get(code, self._default_width)
+		text = in_drawn_order(self._text(code))
+		if text == "\\xad" and width:
+			text = "-"
 		return self._glyphs.setdefault(code, Glyphs(text, width, 1, code == 32 and not self._is_composite))
 
 	def _text(self, code: int) -> str:
+		if self._codec:
+			return chr(code)
 		if isinstance(mapped := self._unicode.get(chr(code)), str):
 			return mapped
+		text = self._encoding.get(code, UNKNOWN)
 		if self._is_composite:
-			return chr(code) if self._codes_are_text else UNKNOWN
-		text = self._encoding.get(code, UNKNOWN) if isinstance(self._encoding, dict) else chr(code)
+			return text
 		if text in (f"/a{code}", f"/{code}", chr(code)):
 			return _TEX_LIGATURES.get(code, chr(code))
 		if len(text) > 1 and text.startswith("/"):
 			return "".join(map(_named_glyph, text[1:].partition(".")[0].split("_")))
 		return text
 
-	def _measure_simple(self, resource: Any) -> None:
+	def _open_simple(self, resource: Any) -> None:
+		self._encoding = self._encoding or {code: chr(code) for code in range(256)}
+		program = entry(entry(resource, "/FontDescriptor"), "/FontFile3")
+		if "/Encoding" not in resource and entry(program, "/Subtype") == "/Type1C":
+			self._encoding |= built_in_encoding(program.get_data())
+		elif "/Encoding" not in resource and RIGHT_TO_LEFT_LETTER.search(str(self._unicode)):
+			self._encoding = dict.fromkeys(range(256), _NO_TEXT)
 		unit = abs(float(entry(resource, "/FontMatrix", [0.001])[0]))
 		listed = enumerate(entry(resource, "/Widths", [])[:256], int(entry(resource, "/FirstChar", 0)))
 		self._widths = {code: float(width.get_object()) * unit for code, width in listed}
@@ -17748,6 +18302,20 @@ class Font:
 			self._widths = {code: known.get(self._text(code), known["default"]) / 1000 for code in range(256)}
 		if entry(resource, "/Subtype") == "/Type3" and any(self._widths.values()):
 			self.height = 2 * fmean(filter(None, self._widths.values()))
+
+	def _open_composite(self, resource: Any) -> None:
+		descendant, code_map = resource["/DescendantFonts"][0].get_object(), entry(resource, "/Encoding", "")
+		self.is_vertical = str(code_map).endswith("-V")
+		if not isinstance(code_map, str):
+			self._has_byte_codes = bool(_ONE_BYTE_CODES.search(code_map.get_data()))
+		elif "Identity" in code_map:
+			self._encoding = collection(str(entry(entry(descendant, "/CIDSystemInfo"), "/Ordering")))
+			self._codec = "utf-16-be" if isinstance(entry(resource, "/ToUnicode"), str) else None
+		else:
+			self._codec = codec_for(code_map)
+			self._widths = dict.fromkeys(range(128), 0.5)
+		if not self._widths and not self.is_vertical:
+			self._measure_composite(descendant)
 
 	def _measure_composite(self, descendant: Any) -> None:
 
@@ -17787,6 +18355,7 @@ _WIDEST_LETTER_SPACING = 0.5
 _LINE_SHIFT = 0.6
 _RAISED = 0.2
 _OVERPRINT = 0.1
+_OVERHANG = 0.5
 _LONGEST_GAP_IN_CODE = 40
 
 
@@ -17799,6 +18368,16 @@ _ACCENTS = dict(
 )
 
 _SHAPED = re.compile("[\\ufb00-\\ufdff\\ufe70-\\ufefc\\u2f00-\\u2fd5]+")
+_NON_JOINER = "\\u200c"
+
+_JOINING = "".join(
+	letter
+	for letter in map(chr, range(0xFB50, 0xFEFD))
+	if unicodedata.decomposition(letter).startswith(("<initial>", "<medial>"))
+)
+_GAP_IN_A_WORD = re.compile(
+	rf"(?<=[{_JOINING}])[ |{_NON_JOINER}]++(?=[{RIGHT_TO_LEFT}])|(?<=\\u0640){_NON_JOINER}++"
+)
 _LEADER = re.compile(r"(?:[.\xb7] ?){6,}+")
 _LEFT_TO_RIGHT = rf"[^\\W{RIGHT_TO_LEFT}]"
 _LEFT_TO_RIGHT_STRETCH = re.compile(rf"{_LEFT_TO_RIGHT}(?:[^\\w{RIGHT_TO_LEFT}]{{0,3}}+{_LEFT_TO_RIGHT})*+")
@@ -17842,28 +18421,51 @@ def _on_one_line(runs: list[Run]) -> Iterator[list[Run]]:
 def _line(runs: list[Run]) -> Line:
 	has_right_to_left = RIGHT_TO_LEFT_LETTER.search("".join([run.text for run in runs]))
 	if has_right_to_left:
-		runs = sorted(runs, key=lambda run: run.start)
-	is_code = all(run.is_monospaced for run in runs)
+		runs = _from_left_to_right(runs)
+
+	is_code = all(run.is_monospaced for run in runs) and runs[0].text < "\\u3000"
 	texts, reach = [runs[0].text], runs[0].end
 	spacing = _letter_spacing(runs)
 	for before, run in pairwise(runs):
-		gap = (run.start - (reach if has_right_to_left else before.end)) / max(run.size, before.size)
-		reach = max(reach, run.end)
+		gap = (run.start - reach) / max(run.size, before.size)
+
+		reach = max(reach, run.end) if has_right_to_left or run.end == run.start else run.end
 		if gap < -WORD_GAP and (accent := _ACCENTS.get(texts[-1][-1:])):
 			letter = unicodedata.normalize("NFC", run.text[:1].replace("\u0131", "i") + accent)
 			texts[-1] = texts[-1][:-1] + letter + run.text[1:]
 		else:
+			if has_right_to_left and gap < -WORD_GAP and texts[-1].endswith(" "):
+				texts[-1] = texts[-1][:-1] + _NON_JOINER
 			texts += [_between(before, run, gap - spacing, is_code), run.text]
 	text = "".join(texts).replace("\\n", " ").rstrip()
 	if has_right_to_left:
-		text = _in_reading_order(text)
+		text = _GAP_IN_A_WORD.sub("", _in_reading_order(text))
 	text = _SHAPED.sub(lambda shaped: unicodedata.normalize("NFKC", shaped[0]), text)
 	text = strip_invisible(text[:-1] + text[-1:].replace("\\xad", "-"))
 	if not is_code:
 		text = " ".join(_LEADER.sub(" \u2026 ", text).split())
 	longest = max(runs, key=lambda run: len(run.text))
-	start = min(run.start for run in runs)
-	return Line(text, start, reach, longest.baseline, longest.size, longest.degrees, is_code)
+	start, end = min(run.start for run in runs), max(run.end for run in runs)
+	return Line(text, start, end, longest.baseline, longest.size, longest.degrees, is_code)
+
+
+def _from_left_to_right(runs: list[Run]) -> list[Run]:
+
+	letters: list[Run] = []
+	signs: list[tuple[Run, int]] = []
+	for run in runs:
+		if all(sign == _NON_JOINER or unicodedata.category(sign) == "Mn" for sign in run.text):
+			signs.append((run, len(letters)))
+		else:
+			letters.append(run)
+	placed = []
+	for sign, following in signs:
+
+		near = letters[max(following - 1, 0) : following + 1]
+		near = near[1:] if near[1:] and near[0].start < near[1].start else near
+		letter = next((run for run in near if run.start - _OVERHANG * run.size < sign.start < run.end), sign)
+		placed.append(letter._replace(text=sign.text, end=letter.start))
+	return sorted(placed + letters, key=lambda run: run.start)
 
 
 def _letter_spacing(runs: list[Run]) -> float:
@@ -17907,6 +18509,7 @@ from statistics import median
 
 from _.cleaning.writing.escaping import backticks_around, escape_inline
 from _.formats.pdf.lines import COLUMN_MARK, Line
+from _.text.characters import letters_of
 
 _FEWEST_REPEATS = 3
 _LONGEST_RUNNING_HEAD = 200
@@ -17921,7 +18524,6 @@ _FIRST_LINE_INDENT = 3
 _NUMBER = re.compile(r"\\d{1,6}")
 _WORD = re.compile(r"[^\\W\\d_]++(?:-[^\\W\\d_]++)*+")
 _BROKEN_WORD = re.compile(r"([^\\W\\d_]{1,40})[-\u2010]\\Z")
-_NOT_A_LETTER = re.compile(r"[\\W_]+")
 _LIST_ITEM = re.compile(r"[\u2022\u25e6\u25aa\u25a0\u25cf\u25b6\u2023*\u2013-]|\\(?(?:\\d{1,3}|[a-z])[.)] ")
 _UNSPACED = re.compile("[\\u3000-\\u9fff\\uff00-\\uffef]{2}")
 
@@ -18036,10 +18638,10 @@ class Writer:
 
 def _placed(headings: list[Heading], lines: list[Line]) -> Iterator[tuple[int, int, Heading]]:
 
-	letters = [_letters(line.text) for line in lines] if headings else []
+	letters = [letters_of(line.text) for line in lines] if headings else []
 	taken: set[int] = set()
 	for heading in headings[:_MOST_HEADINGS_ON_A_PAGE]:
-		title, top = _letters(heading.title), heading.top
+		title, top = letters_of(heading.title), heading.top
 		below = [n for n, line in enumerate(lines) if top is None or line.baseline <= top + line.size]
 		spellings = (
 			(first, count)
@@ -18054,10 +18656,6 @@ def _placed(headings: list[Heading], lines: list[Line]) -> Iterator[tuple[int, i
 		first, count = next(spellings, (below[0] if below else len(lines), 0))
 		taken.update(range(first, first + count))
 		yield first, count, heading
-
-
-def _letters(text: str) -> str:
-	return _NOT_A_LETTER.sub("", text).casefold()
 
 
 def _step(above: Line, line: Line) -> float:
@@ -18096,10 +18694,9 @@ def _indentation(line: Line, left: float) -> str:
 
 import re
 
-from _.catalogue.causes import Cause
 from _.catalogue.formats import ENCODED_DATA
 from _.formats.bodies import Download, Reading
-from _.results import MAX_TEXT_CHARACTERS, Layout, Page, UnreadableError
+from _.results import Layout, Page
 from _.text.characters import strip_invisible
 from _.text.decoding import decode_text
 
@@ -18138,11 +18735,6 @@ def without_encoded_data(text: str) -> str:
 	return _LONG_RUN.sub(_noted, text)
 
 
-def check_text_size(characters: int) -> None:
-	if characters > MAX_TEXT_CHARACTERS:
-		raise UnreadableError(Cause.TOO_MUCH_TEXT, limit=MAX_TEXT_CHARACTERS)
-
-
 def _noted(run: re.Match[str]) -> str:
 	data = run[0]
 	if len(data) < _SHORTEST_ENCODED_DATA or not _is_encoded(data[:_SAMPLE_LENGTH]):
@@ -18162,18 +18754,31 @@ def _is_encoded(sample: str) -> bool:
 """Which reader takes which kind of body."""
 
 import time
-from collections.abc import Callable
 from dataclasses import replace
+from importlib import import_module
 
 from _.catalogue.causes import Cause
 from _.cleaning.cleaner import examine
+from _.cleaning.writing.limit import check_text_size
 from _.fetching.kinds import DocumentKind
 from _.formats.bodies import Download, Reading
-from _.formats.feeds import read_feed
-from _.formats.markdown import read_markdown
-from _.formats.notebooks import read_notebook
-from _.formats.plain import check_text_size, read_lines, read_rows
 from _.results import UnreadableError
+
+
+_READERS = {
+	DocumentKind.MARKDOWN: ("markdown", "read_markdown"),
+	DocumentKind.TEXT: ("plain", "read_lines"),
+	DocumentKind.ROWS: ("plain", "read_rows"),
+	DocumentKind.FEED: ("feeds", "read_feed"),
+	DocumentKind.NOTEBOOK: ("notebooks", "read_notebook"),
+	DocumentKind.PDF: ("pdf.document", "read_pdf"),
+}
+
+
+def read_body(download: Download) -> Reading:
+	reading = _read_html(download) if download.kind == DocumentKind.HTML else _read_other(download)
+	check_text_size(len(reading.page.markdown))
+	return reading
 
 
 def _read_html(download: Download) -> Reading:
@@ -18181,29 +18786,14 @@ def _read_html(download: Download) -> Reading:
 	return Reading(found.page, found.barrier, found.refresh, found.needs_script, found.base_href, found.frame)
 
 
-def _read_pdf(download: Download) -> Reading:
-	started = time.monotonic()
+def _read_other(download: Download) -> Reading:
+	module, function = _READERS[download.kind]
+	stop_at = time.monotonic() + download.seconds
 	try:
-		from _.formats.pdf.document import read_pdf
+		read = getattr(import_module(f"{__package__}.{module}"), function)
 	except ImportError:
 		raise UnreadableError(Cause.NO_PYPDF) from None
-	return read_pdf(replace(download, seconds=download.seconds - (time.monotonic() - started)))
-
-
-_READERS: dict[DocumentKind, Callable[[Download], Reading]] = {
-	DocumentKind.HTML: _read_html,
-	DocumentKind.MARKDOWN: read_markdown,
-	DocumentKind.TEXT: read_lines,
-	DocumentKind.ROWS: read_rows,
-	DocumentKind.FEED: read_feed,
-	DocumentKind.NOTEBOOK: read_notebook,
-	DocumentKind.PDF: _read_pdf,
-}
-
-
-def read_body(download: Download) -> Reading:
-	reading = _READERS[download.kind](download)
-	check_text_size(len(reading.page.markdown))
+	reading: Reading = read(replace(download, seconds=stop_at - time.monotonic()))
 	return reading
 ''',
 
@@ -18238,6 +18828,7 @@ _HOST_NAME = re.compile(r"(?:[a-z0-9_-]{1,63}\\.)*[a-z0-9_-]{1,63}")
 _NUMERIC_LABEL = re.compile(r"\\d+|0x[0-9a-f]*")
 
 _USER_INFO = re.compile(r"\\A(\\s*[\\w+-]+://)(?:[^/\\\\?#]*@|[^/\\\\?#:@\\[]*:(?!\\d*(?:[/\\\\?#]|$)).*@)")
+_PAGE_FRAGMENT = re.compile(r"(?:^|&)page=0*([1-9]\\d{0,6})(?:&|$)")
 _LEFT_UNQUOTED = "!$%&'()*+,/:;=?@[]|^~"
 _UNSAFE_TO_SHOW = re.compile('[\\\\s\\x00-\\x1f\\x7f`<>"\\ud800-\\udfff]')
 
@@ -18310,6 +18901,16 @@ def page_key(link: str) -> str:
 	except UnreadableError:
 		return without_credentials(link)
 	return str(url if url.raw_fragment.startswith(("/", "!")) else url.with_fragment(None))
+
+
+def page_in_fragment(fragment: str) -> int | None:
+
+	named = _PAGE_FRAGMENT.search(fragment)
+	return int(named[1]) if named else None
+
+
+def named_page(url: URL) -> int:
+	return page_in_fragment(url.raw_fragment) or 1
 
 
 def without_credentials(link: str) -> str:
@@ -18634,6 +19235,7 @@ def _parse_host_rule(entry: str, subdomains: bool) -> HostRule:
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
+from typing import NamedTuple
 
 from _.catalogue.causes import REASON_LABELS, Cause, Reason
 
@@ -18657,9 +19259,8 @@ class Gap(StrEnum):
 	UNFINISHED = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class SideText:
-	"""A piece of visible text that was not taken for main text."""
+class SideText(NamedTuple):
+	"""A piece of visible text that was not taken for main text. A tuple pickles quickly."""
 
 	text: str
 
@@ -19053,481 +19654,456 @@ github.com/Murrough-Foley/web-content-extraction-benchmark) and on Trafilatura's
 (Adrien Barbaresi and contributors, Apache 2.0, github.com/adbar/trafilatura).
 """
 
-FEATURE_NAMES_CRC = 3286265265
+FEATURE_NAMES_CRC = 2213090523
 PACKED_SCORER = """
-c-qvxd2|(5nkN_$Z(sDZ0}=>rU>Ph+X^asG7?8!1$Ode{1`NjOv@y1En$>_o7@M>WS#D!M1|gvZ&Mbe-nVxfI=1iZN?yl2a-CbSTnUz(Um5c
-54Zp;n>ZBK8F7`;7i#9h7{5hA<qIhjV%dlC13%kTUBzPJ(5zUt|fPi_>2eZrx-m$vSCad+Lks=BsUAF8Xbs(X3I?!CKTc;opUyI<Ox`2DgMU
-f;8I?Du<Kd12?)v7hgs^T;C)&#9kLUv;?3;P49B;Yt0+o&5hHhkzL#fie1#p9*mwv7<lA+M@?EKe~lF<dads$2xuT19^g!`pK62Lkxd%K?vU
-+`@ftKif~7jG(U@D|GSa=*J%1TaUqocmoxWE{t;$>#E<!%d@1*DCHt>D)}f;8v)v&4KIy63U#DlCvhy9nX9r0K&$>snrH&cT9$ZQoF;8cB%E
--qU$A)ow6colPV<sKzAb%#t49R@$uOga6QL+mljCd+1g(03`8c1fc%TNE5Efvma=xAcdpP4i%00r5BW(ROYa{qK^yibUjIOdCmRGeXrJaRzN
-PcFD{pD9-T`vHxWf*jMjn>$MemPRtuL&Na4*59h(VC0_KcL7?GQ_NR{pL<L-Wps>E?R*pc6B6q~OlwAg<}DY@51XHku^~4A7-Cwx6k%&k4#7
-&%gkcUZS~jjwKU_cyfAUwbWt=*Z%yMj${8HQ1&Rpgw7bHiuxLXua7vE9M%zi~bxg(2S8grxophz2*sbhamHe+tpfz&E0g>((F!BW&=Jgg^ie
-Hw707#<(}DT6sME*VwB1Zju}VzBsH2*n<i%?1Q$l#NAjP!awy^}`RwtUD#Q{5(y%xK;n3qp{Qqlfr}S3Y^$4T*u_5Jp+Mu0@m1Zhb+R>zFg8
-eX_H`(4`NA1j&>RQb+pJ#q(}n&K#SK1j1k5Y=JBc{$&XAUD(K_4gmFL&ry?^b$5-kfKF2eW<P@ZAfXhjz*+~pHqD$%2{E>PwSOKt3NQDWN2?
-xd@Hoc=Zgo7v+Gk>`P3@u3wty6@1GP3gR7XI&UAqVN|IG?1$rjg9zLsE{igfqW%3ISd^>Af*E6;|$VwIOwrL}?3Xd>zj_LpUyqo6q;gt*o1t
-D~pHf@_Q%F3_1;rfz@WtSdNg6`H~U!Uot|KB^jd_HXFx9QhNMzDwAV?)`fZzgbF@Fl$kaf{KkQNjW_~$sP<%ZOcde}9GRp^5ptH^#w%j|tg$
-IF_UmCLSmbKZRSl53^bH@~TngN@`bMF_6ObetxymC^*&PU+5U|Ba>ic_q(<M9l^(xDiv;6hM*-CM4z~q6Q+2L|i+Ca=M58oKTBnz&z4ZBo{7
-AE9$iJBkD`Y`Y)>2o=?9MXfBSC<sG32mt&v=Vq-dX*Q#0?1u#<1Uri*nIhcj>~>ssg0p#2&syyq|;3HJ9K)c;)-z{`PMmb&_?X#r0g@AMNm2
-UF9%oE0ZFduiJ9W!_!dq9gIjfaZw@AmPiFiInib5(_NRc4jUnMTAl{erRyB=QUm_l4gpm7@L<)s9lSX?BuEc*z`KzC6@{k6OqN;h1*?&MQQJ
-iFgG(qEv%twc*{X7QLxoE%hXjqlm5mF^zzecT%g!R2ZCE=VqnkWe2nkHdYM!Jy5urtAagbES(5oG>?Yq&>q4jaqC$rzKlKnEI3VbUdy+ph6X
-=|?Pn70E^3XgFiwV0OlsCaT>TQm+I7w5tNMZ}SHousJgcW7pY7nVQNM)kTC@fxb*;Da>FVi@m46k<YXoEEK#UU3+8{#{^tSOSy2okB61V@ve
-*kv@bRCZi^W1!P9gWHJ6v~6k>&FgO&~cg@N|0c_>gxCE$A9nPWRjbdl^3@O>W}K9Su<F~c^tgeVICg*sn2(Xyip@?fzhpq%PsOoq)Qs5-!{F
-&3nW%d6Bcsz?aZs;(jybhi$n^QqxQ%oI_T3OE*4s%Dl%nwAfazu#iht)DNOD>5WF>p3X`n@}W07yX0Wp(aMMP!WJjZe4H}A{0l|72ZGT*`hW
-(iZw(Wf4Ns(?vy-@h$zF(^is}Q(;b3<O&7Pyr4!IF_Foco?Y`6^eFCJ1E~P(XCqcGC=}rJuM9xA^^^tJlP>Ai<jE$+-j!hIprbcplEkv2j1n
-h77(|BBgkEdYT50RW<e0s2OGXipyDuvW>IFVh=vwa6Yrf)JNX3Wfs_F-n+5EgqY8}tch+ah??h{ubusQ8Xqw83LY6D2{UyP|M|5w2bBbYQNU
-l5IViSkyI${T)S{eU5JsY0jF58v8naLgh$iqc#x>h|)QhHYc|cFJrD|xYeK+RRNF}ZFyiKM-u2NC8BMc<dQCQMcwfN$JJ<7`^FKx9AV<2<Od
-Y+9Pmd=QUALzfm6)r8x~~&Gz#aZF_OM>VJuDVj;Gm0$i_(C7&*BpE5i&A$7kJ{)&`_3gt?IdP!lI;dr>&)e-}ku8z@YNxj+&r7pj^}rdOqi$
-rWm^+>0)DFxO5VNHC6TZ0y#%s08IMHqOLl0JU%Is2;)Sz#`_YWQ@B~ap9)Kh~I;iiX&_p={3~^QoLB`?5BO_uF4BuA}Ql;9mE9lW6aYIA4y$
-D|F>Mh@RB_}k*<VrEBQK{gzo|!rO`WXP=YcW8iT!+Xi?a(<va(e_#Q3jg1>%iZc#o7VM|gGF>J)4K62ayRY^Ju_7643`M1+&GW83cO_apnoT
-@@tp!PsX`cLXhXs!Z5f7LTzrzVSN^C=~TM$t6_Rmx}CrLc%tPk9p7t1jbz;0&&`MWK6Ahm68QIGiC*#c9Z9U*ZSBQX~_xVU~ah;fqFGn_PCR
-a&l_=1Gh5Gu8~Y|6k?*cRIp|Qamd=B;YoD@M@djM0-_i`AEQjf!RlRwvo_Q2vsCghy@S-a!&S0W#&D+BK83-Da+okgBV(kjwUKIu0y6qnL^T
--1#C;$InJy=0g0b-^<5$qolJG4t!nmZ`yHKmmu~E)hj*b#fECXtHfZoC=hP1zuKA~h!39d&F8loLg(ASzMt?(6&MJ>CJC^|s#n<*+dZdn>a!
-f==(lj*~m%V?M28|I71QWXN@fP8?yK+{9l$e4<SshHa9Q7u9gs=?;hxD3yLS{`e|NC1QP4qZTd$YMlS(C-5Fs0`||DqX)SF<!}SZOF@>uwUD
-n`V7dpwQ9QLkH~t9P*cRQ4G4=zP}LpE7&kU52*y^VOVMidPm?oOJ_EG&l%B-{I?ORfxlu16z-goqv9I<OsZW#%9UE#nkNU?rNW;c4H8wqul*
-8mvJZErak2eg{F*YECCGHvo51UZ*t@_x7c!ay5gIS6rh2&*5KckISKnz^j45he4D3Ub!DP;Rmfs`$7WE>O~zRrE7AB8rjOD~6=+UN~wuXW`o
-eJ&F&Lg7kuCIB@4FBZx~b;w0^yea1>uO@%vn8GQl3XnsmBO^rJ1|6zyujy7#9!*NbfGt1}!pS(+bsM79)j38P#i-Y8c+3gwNWCZL=rPB5oho
-Hrqs_9IM+28WvXC*Pg!8B^Iitg9RlTecL<}~5oyf^)%_Jl`l;q)vz5jxw1N|7isY<m7o`jQ|B46hg3n>cZqK1)-nUWd-@rtt4=M_*2MB(&=&
-IYDr|4)^kT(=&J*iHm_6!1pkU1Tf%rNkL!V#J~V?Z;DUL@eNQ>n41D_GI1<)8j0IED>x*#Ca@k!zwm%A0rd4w*}VhigWPiWh8BZ3bKMoy18$
-tfDpyVfRckjvZ+RN;68~u6%8f6iz0!fZ4^25e2RG&;~gSydo}+ZLOqfWE{ED9aZl>w|N8{N>fxg(pY+MS1JVRd)D%#&TX$8B;yO_ilx~5*ct
-(NZJ(XTbf*-%5`{-po&Egt2w8||TBUe@V;z?xOT~!E%*!>ge=qI~T;h+_920UeZ8a@mm@FwFVmPOl4alt2BVp_30qU#BJj>D;}c6+Ug^dcOx
-$NQ<6DQOAkFgc&$EbbOYzNLB41o|-))M8P+!$s9kLs@JISPdIRdRgvukQO|kq8K&|);M#~rjd^7D88;!wCcaw?6@W&VcjKa+$l~&d-iC$TN;
-1JgmDlntcOsTN@3l1Kqfzgm42E`jV1r?%~&c%Vm+F13+BtX0E1R9EWaRQ(4{FeHN+Ng4X$QOI`q67NrqV-Py>qDz3M#EPWu-06^Ba4_Z!MFD
-NQ6`eHGMvJ})l#;<|#0T?(2t-;jihqSix#YO<j;M{oi39f5`<6XV+~PK;>6KC`_?vJB8}Xp0~Hp%cy=2ad6C*NQ@kD;lvH`W<5D-LEtPUZGr
-%^6T?Fn4D1_fkOB&zz`(h;FR=qJ*0^bnsu0(Qc50_L@^0oEElkM($l<x;iK$PsAq)=LSj_<XF{Ig#fGr6FJ!M)Qeg&V2hRu|x#-a<V+&DC-*
-+b7uq+d+i<iw(6Dlk}ee8T}M)=TElnQ<~v2NpJ%5`iWj8aR?AfqFrS2b?EhwXIoAZ8~T*ICm>Z0OkZT|@g=;8#-%i9Pk338?F$>R1}3Wz8jA
-m!Sl)w#Sep3#oj51yqI!&{<4l3em)qO~cq0i6>VH>>k0R7fIKNLf4*4CIyFv1*Dqnz$oeXRFJ(~gX-87=}J6=G_(SArpUaifLJ!-hIOa_?X8
-UGzDBa&-Y@ZlfyCa`W>eL^K$O8c;<?G)$W{O!mT6_4(EK^-W+ihn2P!#72}$Z#m2x|tvU_tNY|CID@m_zwn@%m+QXqzFhq1;aC+sY_yi2BuC
-*#>^%<H+_!vks{W+E)<wStgF_EMC$`p9Km+{2qIdXly?q$H3fIg6l2Ux}QUTIS3JSuV!nz6{SB;IdhCnA9jqm4X=MmiY<n_!8A0fj%;pnEl|
-Y6Js~aFpU8&DS(VhtpTT#v{C^ARK5hx<Y^~&!(i;^;kZnu0Evahk}3&6lqZ$`zonY`7Z2!s;U)U+rrx&&X|m#k6&}vMo|aTO`D!DxAw!y<s<
-%@Xj~Lt@7ey&^2`mjn6xF^EXwSjOYDLnc0UTb{g|lf;38djhGUo9*Dw>~1%)1!c-7Yp_MI6NElPAMJV)`auJ|lL#+&IQR(v6>3gv=8J`d-qC
-EPKcIP~1ZW8vIGsyg}|Hy@G1kAfd4Ph<Z1!*NUSlS~GzV_S#x7fL1UZ9NoptqmCMB-*Et%K#`c&vYez8*CK)qe{$h|whDmlFtO3I@x~+odrR
-stk>P0t(>1{vEDYOJlc(<_B#k10x|LB@vy0sYq>WNqz_VGGj@A|E0(?{zQ#Lg%awBt%(9lWF!ToOtbMmDsPi78@jk<PrQKghPr|NMbphu88l
-A%K@y?3w;IYK9>#G}niP`oI*^s*t|t-yR(ouju1`XDaQH^B&oHi}7F1QpaB>MRq`x89dHNgU&Qfp~X~UcnA#BGADS0ar4#!<WO8Fs=uP-xVU
-$f<o2{KqBUHbjG4+e&5u#`vk2Tz~$C;bY`yf5k!WJb-8jW8_O6ukX(-syH*FJTSRM8QRT7^UivUF!S3Ix_{t!XHa-uI?F|u^?jewR((*<GTn
-y63jpS(xadjp)6?cEGhoGJ+cx%eHiR3OI3K<Bpeu@8eFc&^<HHdh#v2E9jVOr#{;=rDnD{?@^t_G1|cF^Ww79waMPm>x_K4yYmHj`EjU>nSZ
-@r4akuUy0*RKJ`^%6986*%C$#;rEeLD0?xk=a>`qx}`Q(ZlguwW(e!8T2Lh|);elX_&b0eby{dyyY?&&M29Ivo;gB@FcQ}1Ia6mCQPbO7SuA
-xhQ=3l<g_99033o`3hs|W(pJ8QL(#}fK5~+0l{~a~8K*O6`YLEbcd0O<*Gx)gzsY_VKIKOj@%w!Sg!K;{z%ER#00FbWb{Oh0y4>qV5vcrLh0
-ji=LEl`2B8?*)oNah784HGX=2S!*uDMrhP)=jzNVbH&r`kp=m_nycZ-`JuSR|;1uu7_oao{kCltI0Mzqzuqo4>xngxHj?6D>!C`=P7X3A7iU
-S4`NI^ynspS^~j-AOnWo&#d334eZqwBj(CxB5M!`3b&7-#AX3%Q$*gBZc=Pq1QE*Htn(4qz5NN%j?8!$7EI6l1r(+17D`V$DOqgpR#eLI`WO
-R(wKZ{V{12MHP?U+#(lqSzGDMU(leKPoPohvD2CAy2I(yF#pMl8nKhb;#Ly4ski<z(4Jb7*3ULwuJpRiXsYYk$Ecvl_4>WIyD|5nLe~X18HR
-6#SvDrdwe*_3bjs#mgy}+EJwCGb55t5Pgm*V+tnB!^A8RNL`eGnq{Y^Hz6IX5n{_l(Kw%Q?R0<`D+#I*ccxu=T>y<jRRzw={;08b-kmIXew!
-c+9$m^f+1wp;p>U)y9j`LV-(s3n()fi{UPScsVN7Qv{fezz(IgOLKeltgwZF0m%QZuI*}@VR4t(tmtD>+Fq)G}?xhp4+7{V%>NG5CD!q8yW+
-zw5CWbPpKAnXc0zEVM!NT=TZewt>&1s(P(=pAjjwbNvM1wNW34E*N{lyJpqBPRnn^BG`>SlbsBOpff_ZoBZz6|+IL7A-fU+S;xVI*_W&N+gJ
-F04uL!X!Z8xqQaxcXue&~UbPVMYLgW=Pdg2F!rFon=XjE#L%ZgXnnmUEt(e?_8S&!ynjR^lnWP4ao>(Ty)F}`e)kL6;$jM3U@hV<=-6jxEA%
->w%5xXjhIFRS>5RAV8P$=F^TPSA8rMU!)0h&qFkqL>rqz`-sIZ6b>GMwo$<S7Y}s~Cx=W{|l=V6@Dzy`fPuf~QX#N0<C3BuupBJ9%H-HT4Y8
-CkV-CwAfXpA}{@6%|@OAT6mQtJ{x9AUB9+pSwyBUZk)>3KefGz<OVH9;M;w&_AScb=)R%GThX4v<m9)dl8ieeyzP}Z(=v%5AU!G|<>HLkmA(
-}K-3R)5Z!%JKC=<{5gt9DZ6BW3{*Qrwob`~7C2+VRUcvOG#i27+da2hs<63N^*hBW6HTl$~I4k}6nt$LFp{j+EIcFa=V>>+&_--rT+*)h5>x
-6{?U91wU4gHd@gbt&P)yktVgbwEGJ;!A2Hus86gk@6BifFkM*FQnsGL;)nE9R)1`?P&Qeeqv$)zCBV}qBUmfW8V>yhuBV;K<l7nGPz&)ZR%k
-P!OU6RxeAe=4aXQJ_EK-o&Jnj#flS#T?a}0ktMOek%{m8I7?A>HUnWjRh+@jnE4RZogqKJ<o*~ioIx;3}C<@?xk$2Vg7!S1yNt)|Hlt@srqd
-1+!dEA!|u2atRDM=(}^B38I&DxCTCdFwwE+*hQm4LRMt`*~qhY9(dIMyY6S1%qy2r2dE^--3pC)#=h2YcAvA<+!9#C7SY4S+wQW_2+16P9TF
-+Z+~z1T|kNa$!r-5WAs39$%p8L3U-4hN&n5$Net@6l%t5c7<5$@zE_kOawiKxMQ^6U;|m>H`rndy5@dGfz3G$W?lk-c}dr;BUtqqz$Jx4-=M
-msVk5(9+-taNfek(Bl!cVYNxH%wrxbh_zU;`F@-z0a+dgX5ahQ4Dp&G|VH5u(E5l5dIKtw!&#*Yy!-GlT=TzHf$C&(ktQJ%1Sg^_QH2rcj-H
-G{AFC#4fA6xD*4oKCG0y{&xNs(J$@y;H~xFP=^|1dlEWf?nGp4-t^kFUVxVl#@HZGGC15oaiJ%(=~jvDS~ZvWnD0;puHG;sLD`?R&s%eU2eW
-a>^x4PP(T-%i^?QoY9nxKnU?P{fmbErcpc>kHdb>Xu@KBdn(R)vKhmXnm`0#b2RQM$8Km=SvW8AQ16PE9l>}>k3Rz|g?ChjuS__NNVZxzr9-
-(t%!Nw#fn<qxJxnWEH&NZrOgbWd)#Mp!LirwU3uFwiCQX!3s*>wd{U_-^jlGJ5~A&u0yCEN`<DSj-%wXjIpQmAht=A(a$a+lB2<k=!f(Fl<N
-ITt(OGzPkmBFFzoq!PlCJ-NE1WTED6q9O#@D(xz!2&TsWk|A%d?4bv6s?*3Nl!8%Y_Us$5q9j!Z+9r?JE6m$}V|abjU!_WIujWubT;IS$JUx
-Bo{kVrI*>p?*L_b7*X!=ka*|=koZwz9c5+M-B5W5(8vs3n=X8#UZww;OQ!$^n_<Ek<BpBi$@OodNjBIhd2c11Glj3*WnL$b=2s_{zpC4-!|-
-`yBHU@SdJmww?+Rk7{YCBIt_2=U~vZ-KclMhOf@(+N+1KCU+dOQ|dO`B>%V#J4@-SQ_*d>ulO2kyII|PLtadG{W@u@aPjmgCbcvD~;e6YU2T
-Xj!Z~SHgS?0$TJz{>46+bWg`5UA5^U!P;&jaQm-j_u!pYcqVU_4Es?D?vD;+X<zr05VCfN9c1&Dh9m44)3hTZ}6q^p<SrPW_7DCw**V5D)sM
-Uh9v+_9AW8rwBJla#aA61zFeF5hkT<psV@2-xZMoG$;WVZ7aSFMnV;o(Y6Z|z9xN-5g~hH?bx8WIS%SeZK^4TraMng=5lY;Icoe!;TfU4RJF
-pFNN63&2QPr#OHnXurVmNX95KVHsLwZ((S}RPD-X&(lb{<1<XHVq6%&SKBFsL>oqm(I|0)auJhoUn9jby#o+I+qW#Yc+#1X2kJ(IXiWkcVNC
-hS1*sF|x^*{8@;uG*I=)Mzmb1iugI$xzF(JJND60B^Po>0Z@T48o$E$$TiP9^XOg7jLxvr`cXm9MD7(XDTI-fYJp~Pu4lc-{y74v}+bwN~c&
-}?KB3HM+OsI%ufEg_L=;lsF_*m?RLlvQ$#@5jzso|y>vdIPQ;xe_suC+Mh+%Ys?Db#f0cm`3&Xb5KY|fX<ky`IB<RCHNXVjQ$H(!v`Gp3^W~
-4f2<!Vb@~^gln{G88sIH*&_V9HzFCHXu|I2K+`b*3HhHA%r2h}nDFbT0tgGwHcMM$7RBZ?o;=OMqM5w*^K2ce^4$aYU<H_k0I}!mmfIrX`bJ
-1tV5N>ASf{6&OcQpBk`2|`5SbLDgyGjLmb*mo2a`1TC(GupgQSHGs*&7IC(m$F*L*iQQXlP}Ex;lb-2L-TF)~!))Wz@iQVJlYzgIcg_T(JQR
-@gS?4L}m_ys#j`~AxiY-j|eO!HJS*vxb_$xNuvz42o%soo|1O)RT}rkV+6T`IByt}f9X-K5hd#GWg(3S_;MJTy&#b^$sn;BJ2=RGzddmz7cP
-IX9wXfFEn*u}MByz^uOSBo%3Ui|@)Ux7mhbt|Yyzhz*fV{q-%i#ht_!k0He~7>HkG#+Bq^SPunfvps{X18>jB-HC?%hu;WHV^k)N4M2qjT|3
-Xb}<;Tz@)67YziO|tYzZoIpxp-H(Z4CLc19L0I5kcUV*)x_PWTPRE_K$UJ{jmhgkU!zmb2ekuSArnToQ_?h&6~emfdlU%vkjc#L^kx$$4g>J
-Ux*wBdoUN8H{G(2qBX0}(4JC0TEL2$Gj!`oyR~Bvp1zXbmF&5Ssd5=M+)p(gipK>_n&N|pd$HNj+s8Gm)*F2RKC5+j=$1u1=sk@3hQR;3&MW
-F9OA5>K&H$~g`qm|32@54C8&KAJNn1`KS-;6O)wpp)Gs*j&~7g~}_T+2hMOo%sgYMC83l3a;XIxISAVYoX$xol`>X5w9a=_BtQku>3xncoeK
-I7u}Xf&{i8P)HjexT)6kXN-gMjBqdo@fQ-D`TCBGVREO(Bztz!&WyGFrXO{A2gmb$0%nU9;MPx-0#u^JUaXfFx$mm-O~O|hh_d*U`qyG`&w!
-OkZejdJo@U1Q0y#OO&TT2ZFX?-3`WhU-f{-{eF65UwY<lR46S&1NQ8|lTKtWRS!-BaT47eODCpwkYC@vfk3N&FBW;H)DD@+$SU-g(VBb-6)8
-jB$8vlXLQ);Y@VZ`=_K<_rG@8WoU*CqT3u@y4rEDxenuuHt6@HQtevQam8FgfQh|wa0iz$D>`6hnZ%oF+<I#uIiPAq*K}qU9Tr9*>Zmw=Ld=
-GWTyZkORSECED%cxy(|=<?Y&WSp@sbH>rQ4icUbi(69@6zX(la0#3@n}Ki9Q}CZUe>>tTaOKbsS3d4k)PTZkXW3QgTfKp;sHBy?mN@+cU~*e
-N-Xnuv`fu?xZ2=hQ?@klCB_LE3o389dKDT+5dx(TOvb>L8ND4=}%<f~K^MtTTZ;QT-Uu5_ir$>>A@y&(KCJrMhty%{85mTxsMdi@(H)!?`*Y
-!^EZw)^yWxST9M<c{7pfA>_1IAPC|xu{Or&df^UPqvI{(RBd}vf+QWNAPDb5XW+}EP?Q!mspj+_lS+GNC?(YfC?$kCZmXLzXc@q5K=9Lxg`%
-E86!|OV1#oEa6hlHk6T&|bWIq}W9-W_YQaXTyRzHyBV%n05W=;VHY{mQxwj+YtCneaj9--C6YQmugvg?vD^Nr)W90Szz+A=<lk`!HD#<|6sB
-3PmKC!I2pRyzg-!v)${_UhVJZVgJMUw)RsnLH;2Y4h-f6vb2KOFQq6BTlty6s4rV1oHe-&lio8vJqium$CMj1L}`csjq~5{Z5uY_|(-VoCzg
-SuzoN%?}bV8o`~lOvVg0C*C42;Iv4ESeB~s>Nd9+Xy0L;kMO2efe`4#DJ4}i_ij~t3Cl7mD(pHEeJ#F!l+h7s(hxHH=#JU#H_>n0RghEC~@o
-1!eLo|pKQg;RA)XtacqyHXtl|&BLJQ@g5Mz)1^7x2<lAB`$Xk#vCAX?*Qk!ll&5Q^dkL!>OsoC6ysd5UY5}VnP6QVJR0^qB#$RXkvEkQ;y#z
-{-L^4afk*7nZ;iAXrpw@uERDsM3Cq^(El>-OHwY`<gpr%N#|)veE!M~QPGOFs@v7{y96(|wQQ?2?Q`|V?VrWeoG?*Mu$YpmQU8?@&LS&8V8e
-wKbRz=pK_2u50A^gt&C`a$N|Ao!J9dAYGQ#`_y%&-inUV;-*WJc}jBaXUz>`RGpUy$DDobQe?8SnRFB9yU9>O<ab+U{9gr->>XO5UQ8RJ;FE
-Q7SXUQuh=ZE)<b>c1Ba0DCt>*{|K8yZt67z=WAfMpse3*MzZ`nrUg<+3AfJEPaq2#I73Q7r+PO-OxHqN?J=VOEZp_bbfURhK5TM`hLVyS-CP
-5rl=$|j6J$uqD{?5w6~gk#{+O0%MSAMD2{zdxdnI~DqKytL!@f%ph488bX0H~;6;Ee;YBm_$6*fxZ^>B-u7<_Bm8+8!xViohssCheQ~lIGlA
-M7rmp(Cib#Wnop30!II?yOrw>QcSSiTsEyK=o=B=s951PyTQaxav|4wbqnOs#-BbU#moflD0?`MM+)(^+ii;iq0y2_?UteV}eW9SocTrU5sC
-mxaz$`SaznIzMC0Sf(--r!#LPFS~jg{s+kZ3+O$}@ie`ljy~lTVc-{aIHQF<j0Kf~gjf7fE+XTCC$2(RITy8m;lwBH7@S0-B_qssPb8g1xyw
-PNnThJ5!}_~4^##l0whOciC+=jlF$DQ^d@}^?<CI{b!Ke1}po(-jQqCaDf>DpADRnJX>m@OjSlaei38x+y9m>9$&~M1tF{<Td?%1<rXwQ)g#
-Lv9CEE-9($gfa?c}R!QEKAgLi7-kmp`z~!i9*AQ(GPgigEHL#nh<rMO63cp3dmqVfhx8q<qEgPRC%-pvlC&ZKhl%1B5a)vj~$Y6i@~*IaVr4
-hL`k~wq#Kbm#`a^3WmB!eSQlMp_c!oXyDy`}1?WB3H;@$Z5GQm+U~GrDZZbcUNH!U%kRBDf_S2==->XR?Ly4#huhUL%o#Dn*ypmyYH+5(Z#E
-DMGt;2_tJlL+7-Z7;lBAXdebryN)oef+M1h~nwRF6L2<EO@IW5qmdA;+e1L$vUSuxpYxWv0;_6;_C!4;IiVjrJS)Jh|mmnP4Diy=%k*Pv0Em
-ByylMj;ZON&80GFBvG3}SGB>Vb<@}h`UfO!y5#BaGbyARAV$`x4yJN)p^9@zm(O0oicydb=d1sxmJcKtn$FT!VND89R+0d(Buhp!<NqPFRK!
-HpPMrOABCIB+Anr0MyklC4m?$_J^Y?=Q!ba_Oq;jUz{Tp16dYpVsCpVzk@;Ugu8*vTCC)ZdVZ2g{`eBq=;(wwGP#41&ZSq)(0CjN(T?u0VAZ
-8y<JrZ#^8PXTg8APrmJq$`AXP#wu4rE)V0bC}ri3En{o;w^+E8y!(35>u0NiaPS>RDV!XSB5)!q8X+&a`5(bV5?CXHmYu?;BXqgvn8vjWemf
-S^Vwx5<08MwJ7T`n16ec+B4}RRhCzlSjBQ0~5XA?Chuq8vQoKLstQa{sb)%4KUXPX#+z^mAyypqzO(qd-jYQRKDhWOIRE*v*nHtzm+&2_6co
-_+n@($Nil_b1$&dVCk!Rim<yi3^3FrWh0N$6_g*uD*DZ~HBfrJ`_)dbG>7YfdxDEIkn|vp4i2B7!ss@RAC3IETUHJ68>q<nr@?9&sa6lyYb}
-ln$$W6j+Ki?HH=dTnw?M=gIk6CnsU>TeL?Y(X5yO1$hFsAdXVHTTZ>&b*st}K!0-I+=FbxvQZ_EO>HeV4J^zyJILJM#iS1=hdog@I9|;Fews
-!BPP^U0rehq3IGH&GM_{TZd7M!#*F&DyGzgzMJ;cbH<wocr6ws!Sjr28<SVyZ_fJbF1Y|-du%8PWW(BAg$CD#z`VM;*H!ZY}wPxk$vQ_*^-E
-(GnXo?iLnMp4)&9IAV1>z)^P*UhV{YkT#fy85cRmv`*myZePVp5L+irLBqIFMHwjJzK|qzvq<~c5WT}`TjYNJo50I`Wf|AhpP+@cKZSFsJ`H
-RhU^y9B*3?tdU+G9*o-?Xh$2WFTHODG210E)(9~QD<LL5A`YC<}Xd!ri1EZG|^9y9ws2UT{v=8Lqn(}hn>#Dnx<LW#R3DWEz!S+%)#_?ySse
-Lq^z7z+uihz5KD?0D~T2ZB_a8;CJj}i{^RqryXptbL`qZII&)Q*6dwowNNiMvBE8c1!)-N<Eo86yb`Xx)`Bp!D7H5#mq@u>R`xsLlW~nd}2c
-jS)%uC%&$k0PcxJh<a(_C4qzv)Yb|7qj3wI?!`>fW{5`oBTPaXdYEk~DJdHX5zFWR(VOcJlK+IA>f>rbZ)&gORef_HBfLd=q4Opx6E%z6z^j
-v^B(+3+4^VP?<z#AINIO7CtKq>#-L&fB&l9e}x*$TSr~PJaK-OxHWTNX^0|&?iW|5G66O4ILVFVs8T^57}Gskjr^}cw=KWBN)D8_z%tNl8PW
-2>y;gD>1603J-kHNNLp7QdtY@mu3liRuf2!qrETH3C^c?&<=H7_4K2>=yESJM19fBQ?TwQ;yqtde_(J)IrqfDwH7)#R&&25rj{2bVVWo)xXy
-L&Sh46riZS-r;{lY0Y`~pQS}EF8f3=<1Tqt2yEUB^j+_ecX-W%MiDLyHfZ&Ex;1w|6NwGufl?>$wz9_~SK{AIo@xCV(bSp{E;@+)t8>A;ZkP
-=Q3-2Z@6PJ;xISpd%*DxemDw1ts}8~fEq9LUDt9jH!s09-edetz<}MJgbMh8nJ?u<JPbxVg))bI3Y76saM|BLK@XEW-)Q{2fW#qgio7WB$t&
-<myL&;(Ln2uW6MZjDcQZk_LgUEL3=tpSI3))knCu>m*$j{(;gdG04m?5pxS?PRV2-1PMPX-0cI*#9f#?MtT~bap4<J8)yi@=%_AO2=O+c+Sg
-gaT>jK-ASG*!UCSp}ky%cvTpGOlj!lacaAV+W+UF>Q;t!gmjaU-s5i~G8dVdI@QdXxbdX_g2Xf*<xV8H9{xtjW=iP>nE`z!uK+#oh$(&O(53
-``;Op#g*(dJyKy7{u%5w-a9vX`11p2@s($ibRWB_XvK-g)K}Gkn%a2F=LijjPURreh|KXAB&Yd%)c_yp}r-dGIDLntx<Bh8|N<B^)6;r=K)K
-S+hN5)!p8hJLc@8HTHB*+&KQjg)(+>G!_c?B-lAJiB^3#e&HuA8>!htNGf6Xobbr$R^&3SPzcGXL0sY$ZD6srL!OvW55E9F1C4nNy6KbYXBL
-cL9>z{~q+DBsAMZ}yM)s-J~SCdPZAo(i#gumE#O(0%0y-A_CIkxo|9<1<MC;1@CQ#~$e|5~jTXX7=vUikpJfIUp@w-DO~eEp@X1lr++oR%^)
--JZ)}Hd$=K$e@QNT!t>;Gw4nEz-RFI2qGn-)qr<sB8$#B2g*P?Whm)z&Bdi^<hiStZ}RYw-{a^i{X0fOYY>R?Npnvynbmkzo9w0i7NbawJ;l
-MM*7zQC(232ED#C}qH^G*OqOmd)%y;pm7SJ6NksSEfkoL@oai!$bi_joR+otnxl-9fn3FL3z+wrv-C2r^GsOX)F&pe5EHPVhNfP>^{qYoE=w
-+CXtJ%(KJ3g&HW863s;V6LYve4V8jMa6jX;<+Yp{F&K^ao`xK>A@1o#4BE3QNQLElv_j(=iyk6LSZq;A$~~2->-$lEjj3+r)Ku7O<)P{|0Y<
-v$AuwLqx8Ht$b_d7>iT79^8qI%i}XCq;U)ybWL-ysdtBoE0$>Z3u^Shv)!>|IC*J0GGGzK9vMoX>$k_2EP=A1lkP5dyH*$pk8AZ971T9P`IG
-7zj<Pq0eWk_SHGHr1iHV(@sq!%{c)fG}gTOuN!9ii<T!*~DTZ{L{!fDm%W40n;B!cbF)IBrrA!ez}1Eq{#<GZp!=2@I|Y8X-;n9K>snukg_I
->E9Y!9OStoUzmlD#3;ozCljd`kFk+B#M8%#Gag&2&`4<9NXT5rb`id&o$yaII-co*qQULYWuP5Yjz71k<Dv^{38Np<`6!Sp_-(^m__G06lFf
-*_1E7)^#L>M`VH^fVKm7(!SK^ebK_C>V<rP{+kzt5TxNq_t*N3Q(+(ds%gxCZCI<eBZ6ypWZ6~sFU7)9)B?#ZrpGp!~7r7AY<&f4)idQ4%FH
-HXN>s_?x;4Riial>B2Z=o+-yff+M$kXKO5t+l3bY7Y~nq7L>z$lIKUEr<%dV5(3U97>UC5_;Hd4g?Vh=|>M3)uDlc(k<wdF8&SSc?m;c7rTY
-jZli37WQ1ISrnmAP5qu-ebi&t3z7gQyR#1<|`SX@N_*k7xEnV=Dr(Wk>Tx@5qgFc|kaz8thZqT@+)}|4tBX1G7ofWxfK+n^eE+yVn>H4tQB?
-Yq@Y#5`F4d1*)E>ngs5yZx$ZNcU>5#9odCuD+7woNt?T9|qTItaFo{TH4ke8s(JJ=FQL6?qg(Pq=SBXrcX)z<DPa<0s7HYe?YlaNP}1m0{6v
-8FxAgm7GNsXay9Y)#Zep#qh-(ekdFd&We)bM;trgR}>liwSy)P2ep$=%<i`yDvdLME7ypN%3jA8BccvjZ*dA*FHBGLbMw@GvV2dB)MH4^Ui%
-3_&?-^=1{eU(*ysIE78C>P--1E}MSHFV5Fs`yzQ=Z!qJrwJl=OvAod>vz@`yI?yqLC=VMX)bpxf9k3v_X5)vfU|OzIkIhzx-GEV@yuN*@=!`
-s>9&Az5P^z6a$7ew#l2!xPhtZ#?!x`gC+VZDQP|QctEJ%VthVe;V9fR0HtzDtV~3sC9ZNkxD?E>`W_eKo8q(K6<oy^A#G*R}Fv^I*^z^t{av
-xa`Of>sA(K*2zQOouLl|od{n}s%ve{dR=BsLz@lKcMwc^EHlhy}hUjBnkcPAmM;U+0WTbBUijCy=5S04yd>}c#j}X<1Bg<`&0u(Uv*fgvn2@
-a0KeTkeG%ZeCe=MIbc;KhzZhs6%EXW}H8d==eU;DmKbreT%Dm)V7AHY5K=Lr!5Skq1sf{{BWVb9kGE7Z}kebjdz~&l_FtV6Hg?g4Qt9C{azs
-xH8$w!M;EWnUlmzw9-d)<9rh$se}qT<1g0aucD6KuT(RI5r0{AOiI#ZlP5wZ@oJq6!$H7Rfz0_vk=${{Zs%f6V*Bi_wZXz6w63Nj<PJ_Z!^6
-)7%e(Z$etb;&2QE0I-d{EAFxUc9Ws;;xDd%`i;3#&%`mIsL=Gz83sOGyjH=475R3GITKq$Dv0_|v)%TgYAHex>3<*YXF-b@MHhj8q{#@SskN
-5TW+u-nM|Gas`KlVKNZM1gNp|6sDdNdGM8h?(AvGkI1f;@cAXeE0`8_9IM{eaDF_2Ll*X^BTPLWo$#-fTi(7hJ{b*(m0^2qF(R|<24W!*H%m
-iw8MZOxE{uI-lD{M5{K&jEvZXpe@TL!U$E?=xv}9Bxp^d7#lGVK<=+Dcp8i<Si>0H8(+s}`Gbj+nMG*z`QsZ(iARR{Nq#y7l(&n!8TVs4cB>
-5w|$ng)u+XMR`t)_|AP2?|^ROcBc2pAN|!s<WjF}x5`;faX+Dea4Syw=opMkZ*Ek`GhwSOnmXn79R>K$4ttJv<*n0Q2!#maRYj8F<tS5&1@}
-A2;s=3`|i4l%J;An1#7t*L@<<TL+7nW`22+E5u;8_usXM1W$$YZ17+|A4}rOBG5PuWL;O7#YDi+PMKHLrxh@D<2Y@*X}R%66nU;TkX(u3oKU
-H+thX_djNA$7NJm(GvW9!HVLHg?4&aywiL*O#f!LZ2;XEtiijNbErTFH@CE>3*?r3*)y0cD{vM}Ht#&IPPu8?@klsY1qw^`f*fuc?-)(J+^7
-k9QP)JB_Vr()^fYfmYoCG-wjnTOL%X-Jp%BLEfwyl0@1W{(k;3}ICz2Hm%CfZx7OYxb0JMeSXv{=b7l_YEf#+5Jd-e5?A%4K3>mlhloS93bT
-P03egp%ZcMd%So<MAsXs@i*$R8Knx=|WKvO7kN;rqB)KZ(wU&2{<6tR;2p%D7G>s_r06Xw5Pi2W_$a$P3^L3#1?-0hKA|zK?JW3Kcn#X_u39
-C$ly)~7v-(Cjact+`>mTIMvpzc>-)l(5)J>?iaF7&#RNuDxt?1J*so~`nX;a6kS{|BC^h<}4^!8lnlJ=g!7i`E!J+&XYIQbgca;^*cH8bC!z
-FykJ^?nnQv&<ztCmq&#G@k#$!_L&054H1yc)igBRpwG#;Js`4Cy2eSw(UF!E(@h+)h!CmhUtEHzH(^;b0;)(heLw72JqtmEu23`;S4&L8$S5
-vO?37r>zOmhl(ardg?T2{{^f>HTRe<R*+~5J*ph_kU(K8cMX5-n3fogPw2bWUo{S`2d)D{}nW)Ze-x)NLA(%2igtFQmjam%5bl+s8OamFv|#
-q|Wqj6{u_Q^*5qL*QQkozQ;2#TJBO3mhP;ANfPjtCt}@8R9)N<CfANsKgBunMFLMR{`lS7~2-}5xg?UQ1tJORV3)4LTPU0#5H@8*WbU&vF8{
-|m^g5!b%O6gxnUq#)1Rnd-bRq0K(cR<0)mVY45Typ-GEFEv^x;!Ry26Pacw*T3iIUn3G-m31OZ!~JzhiucOgA}NyLXjl8+)LHtwXC`vuYnKo
-uJU&e=68`R%D9CZfVjc%H!EtGTF20IVl1ga9w;xlAeB*{}0H(?z`<n3Or?TnC&2p?-qttqN{jZU1+K52tDu_Ug%CZYB!$j%DJ7(=v+wS2#0J
-Azw?VVvs^A%>79}Ar~3R02^9uI5slu${b;eafeDnWB?~+-ECw=KI6&GKdzEv0v*4l@Gyg&7nQ0>r_*(E@Z|}nCy>qAYYJJ*Xvf#|gZYqZ?6B
-goCEkp2Oz2aJv@XfnGDp>()}d%}e2&TZKLSoq+ud%9WrICzvb%)O78IKTVbb5PC$s%4!!iWsfD!$AW`c`5L{4YOLuOw|>H!JE-xFRPnHrQwJ
-KFL61W?aTqIMuM9U!BcAvdNHq2L;VANLEYI|#f!VB;wjARb_|g)bG2?nGisuN#!Y>(tX4S8|;OUUx=(yGL;*pHaH|x2nl=+$J#rLo!CycXvs
-6%+AkoN1)?8IBxVA&VB08b*er2BXGNeqhxV*SdzS>Kg3L~;TVwPX~ET{>O#jzy8-ZYSTuDLNl`X)z9E&%<S2}3+Z#qXCuv~LPk*9cj8WPmsW
-yQhEnJ#o$~LtxU78kybv>Enpx=2iC|EZ_bTKrN)H_aH-%49Qusw}`)N^H<D)r=m`sE_y^PB=Z81bCcYI+x`Mm7q$b+LE_<h50$GBLo@$1l`^
-8e=Cop%Grm$LcWSj^RkZF5KG@NFu>?)DuY9busz^m_L873TW09$4SUnM*swOG&c(e1p?z)7gLXEI>iu9F`D%9?+r;?J=53J*#dp1Dn)r3ApI
-L{IV~bZWcm&-CtT8h#dsh)&Qg$3Y<0BDfWl-`|3ju_WEwsgk6azmFz$K{dkm^D@j4GVurW%_3{a~w@y%}uK?B0Nf@~1*j0i#w)$k3Vn-ZYVj
-_Z^3IEItZ>B-nD#H6~IN{IipLa!^xOn$I%iIXu&mR#u&RC{oUNtHOF5(&0Ne}w_4AHY??XWDEvye9rixWu?@_XRE>;+g_@4cneDGYmW~jJOB
-kGO2&UM?>h86wOCUH?t0>b^k=U1nOqwq!0JcC=uCAjL)q)&@htLOwwy-xu+kT-DEUi+}(c*X+4>ucn%_<cyf&$Ca!6sEQ%>sL4Ga5Erk_iT`
-nPcix=!*v`s^gYJV|JXTeK^bo`8LDmU@0S14p4%0r><SdkxgW<_N189X6%slv~bi>h!ouDw8o6+n%Ipj|a|k!AE;!{F9L2CK7bj9^Oh4_N&F
-ft6GvoD>92sjvCj3VFm}A@?2EK|RJlsbLns(J;PYM&*s9NV-CI9#(M<aFY%tcUd0Bt0hYP2efN4k3^ZEUd<O0{pbq+7CW`w6d>V=7-C4EK#2
-+f88(jNG7<T{%Pc%Z2&Q68-R2r@mLyg^&_6)AYRq}FU!Ep}!1e3b+MD|ooDBRUuTk7YS)nh#rObk8>SmA<L*Fue|4AWa77^O{FA<1sFy$SGf
-T7=Eld}$5xnCzt;2c7R_pyhUkH}8p=zb)L(>E3+HgkN60auq5MwS@h>`}+mEsPeiWhQc$i%YRl-DAP(Y}|SLBgWsqrT+C_pcDI*1&bpH=N~e
-E;O|t%(0~7XeL8*5Z+Mb#6|PmG51oqZNgZ_S*f44shpJ-VFz*u;bND_+&x9yOgeruj?iYkV00bZg6ku&Qp4~{3`K@Bj<C{waN0OVnh=RzkgV
-`9OZT_2Tsc|AoOMr$4|M)Ylu4%6Y<#WE(z+n|&l1Vs*)x<%`8=(>#;u-uD5WzM!d?4h}5Jm;`jqfj!c!-iYH>7Pp2;eEWu=H?ji?s<qCU6x2
-_MB=j01kB5neXBw(oAE*&MX4hHpM6e(5^vcI)#Ad4EsCGAMoS0RoOX!3n&GnWYc3vxF;hS#$N&_Z&ZdE+i$MWaE&Y-nblS=YsHBi9vlmE8&(
-@6(;>pVt$s?<-t1>5;}ar^d5k$L<v`<GfmJCIFKGQ;x~D-H*NvY~VRTVwWpoIng;$}pFMIiYn&xvwnyL@oejK+pGc&w>x|Sn~ScD^N7l&N%8
-U_n%*r4q;r6?RHu&v<8S|MP@z7kN%kS}&Jx4DS=2$9JsiAK?H5n#K^)k;#0OaCUzPjiiXzI%3LnpnxPGdnT=e+|ihN&PQE=W$d!4c<36PZa*
-6ns};4C0`h)$6o~VyFX~x-A2*$ylXtrMLIsoDBW?Wv=y`OQ;6j+=}{XNjo0c-t)uj|KP3VM`@t=ajQq#fY#Q~B2moPV!5v!sqYQ|m46ITqQ=
-XUE-cH=f6IDl*p({bdYDw|ER%l}}<v($qfU?OvJ{b>Wc{<xf0Q?lvph|(+mkj7ZSlyR&4l>31xVmCUAdr@SA0DN`xR{)mBzWQgDMoGypu4Di
-LGmgz{e)-D8Y|yI!(%T)$k(#&rd(67^K(H=nSj4-<SP2^r?OQ0jxfrxjRza9TN%X>2GlZ`0Gwov{i9Tj$JaFu!K=bu>ZPekG!}ZB0;HlAGyZ
-AVaM%$CQtJG|I1Y+VEDq~JL4l_w<QW;a0fL*S13lRo#lVeQqz+6neT(S<SV}W?K7{un_8tIhF7Wl6FjI}`u>?FEj4klr5qAfCk%GBV#K0WeZ
-OwN13aP>@VcuaRo$n)AN{v``ncn#i955lWZgsNyQFF59z|~a93}qW7zb9Z^m<zuCp1;*FCKm6SFoMxbosR74GwF9f_H&f}drjQv_Lx%sxw4u
-l^ifP`D#-+WYDFpfJ*BS_vg%|hONK&daVQt89tG4QGy)NA%u1*!wRfNxCpd?4uuB<Oqx<#xJ_22dK;2rc1@SLwMbDlhi8dOqh=Ev1f&Pk{jK
-VB$1Hz8^XOO_YSXbb_p~Qd-R?E|0k7FvUP7L(tYQYsgCaNPVLsmVx8<U(<SqTSM3z3XBNQ`)jm@IH2i`B!frH)Wq7nzR8-vXDkSns)sn5g{|
-M4fVs&(UO!=Qxgs5rQ$p!pLAhMIe?GAJ!?(B#gpdj1^8}gtoB$vs%tvwI~OIym398<^eSO_{r*v?kAAZZ?TBnUt|2&<o|yUmBNCd9bAJ@ZOS
-)nXo>pwSh?a-n?8?<kvAD4lv37MLffc=RZw4)h-N>gU!*1QBYvhr`h!ZA7}+}vSq^LS$ACJO0c5-a`6<uP4t1Q?sn$oeHyK%~%dnFiK<O!Rg
-b&|{2#(t%SD4!VJ;EUTp&+dHRES1J7<S(57*+R{*Z^<lMxY=xtP>%s*l~#W1oT`n%?XEv(Z7IO7)c^q2BU3hG+=BKGICc(n5h^z$tn+sGI<w
-KjA$R#S%qFu|K4;)N<PA|e1z_s?y*$7`%L~LUiwJn+T#T8G`s|pzFu5ABujrj1E0%=Y37V*v7uajO2!zX1b04%{4jdEmJ^lR)P~%zIVK3Dl%
-N_gl^!>L)d$*eLz7~Lo?g>XzEC2}{x99fO6c@%C`)J~23H*%4^x()Ce`dD`Y()Kx1)qY1QqXDQ#=TqZlOk_$F=mmIGf`9x;DiYN=#HR?11df
-x`|1&Nx5cp6m2o(x(4WQ&?)o;P#?o}jST6S4i7JqkhI>|_+NRx3^^bYY2I;#q*@}<Yb9uor2URtLm6xf+6im-j}_tHVtt#rVv{X#zm8JKHUH
--N41(WAvRPHCZqnF@`h5KfNJv}?`!tsm7+~k>LwhoBiHHh=WuSs#r$`Qn)2^}j0(0bRDGqbQ*+j-D!(qbbLIaOM0${TK(UWz;UwOo6RTm`Yx
-rPfI?vok$0c<j}+84O1ou(gjgx@|igDX}tLwz^czwjVzm_a9bSE+yrJf&gwomNxSGhoEX4q;<V)Nu>MD0G9oJN@4RLgY)f#xgcUUb}=D_{@B
-7d=$VCn8V0ZY!&Rn*)0iAF-9vq!~`$gxR08d6{b9iAf4)A3?^=kmUJoh4}z)P_*t&_jnUd@d~n~)XS}6t_PV!B(Lh&F5R}P~8zdp}_gdPjju
-mY^m|(D3p&NlOIWDCA3&paNn0x|y%{4DqlYAVl6il$99xr88`53c){LYY#bE#Pl+7*&w&mxOiTT%Ek+BVgTxiU7>n+ctR-&it4<4G<Uxtuf^
-Ek|17u*5P>Y(wUn_Gtm3nS}JB{%?x<qIO)O*spx2^I3n+EqQnlFu~F@cCd4WK(;MJ97V9Wbx>);e`fHrg*nx#kAKa+n=dq8cL6s)hBL{P$0A
-+B<OCFn1#=3J{tg9ski+`Hb+uN@0m>rqz(L)VOZaIC8$Ob3tV9jg^)jZ2kWdnK6Gl8>B1E*n3v6;-3fI8+X%n`qF*Xn07VgdP>O(97FfCd)9
-8B>yLKUiJL=V0yXt1b?)KRF#+d4iDmL5`-6SpyH1|Ci;4~AZikO#PyJ3eES7zg37MW`KT{9=?e87wFca5hIm!Ve(~_UE2gPHVEtTKPgBKLUb
-Ku42XD_c`F|in-^KMR@|g$jFoCFjR{qJwMe07r$O-*~3Uc*Xp3Kebv(|pWG-4`-DSvFKylP;_kY6RdsEzK2%p<Rrm6a-FtVx@W%5ycE7YW@%
-v>jyuN4a*zfne^1{xoV?W<N=aEMqo>M=gzUpw5!NI;p2T;>WsU;y3)%;e(N)6Nf3N2ePbobzG0_jn7%i;)iyWTD~0IzZwdubeh4!Tgli{|_m
-q{UAJS&gXEq>54EsLE+kVXlaJd_S(#fVvVAot-E=op2XDOQP5g4omVwYbuxh9We`njPRyL8J`+<4&E^yOwnu(*}z9sKqrZF0}CHG4x51rnq*
-Lju~sl_RBBl31V-#L>>`7YG-_BkN1<7*pQuO(5K~Y8b%QG|MjD!ON}Lp?3OiA*G0YB4F_9fA+yR-ouwrK-kIiIJA3w}Ac;^F)aLTN#h>piXT
-p1c;=H_lEKSWqCR8T4hEhp6DFhnp%GdCifBvIo!P<+QMow33Xo77D)CU!W7Z9wD203~b^A@yaWwh{jtaVvp*PQo|cer=n=vwoRnln~|P5ih|
-%apaXWGQ7ljEuvuxvrIvbh5yVAaHe|MMvv1$U(5xj$c$4XRoua6Qjh7kJ;>ySFMKg-$B1Ffx8nDZurO)^uKd$*CdBv{<4vI=J-tN@rGTNa0w
-4)4YpYohcK|uHpg6xLqCk}iQ<6c0#fFW+UN$QTa`9f`EENmLKPL+T@`fQzhQ}#^8bwkoLW$#uv0x0FL0VCt&qIPqE}dMMBRcNxatef756qrg
-;;29hD6VKFThfHW)p3k(H7Qf{@{OIDHl7%evR@W+XJ<W6$4x>@%`9)T9jJgC17VQ5r5-}Ij-L0UU?>TIN`Z5-L*=~j!%&ezEJT4jD-}z4khY
-sK%72I`i*FASs=7ih^r=7jwANAJX4a4EiLXnVxmm9hL+Ob+boY%98#|!g#<SFj+4&O=z}y|+H|iJt1Y{DtdPoQSLQp@xeMI7~Kh}r|OZs{SA
-;{ngL;<!jDQ0n=ICO8J9koF<JOLs{&4iy4C0kR$cvsg4j*ln(W?l{(gseD5oIC}74C17g8sFte9Gk`mqFz@hJTN8Fn0iPjdnKLG9K@x?3Cx5
-z!!RiOq0~Hrch0zkq5>)YqxYgYV@Lw=fj9g)dlHNPU=1b;Sn*`oaW1|n10svetQ~9x491!$^rAoTV>bGV6aeG4u{>gT8BQI+@1c~BINYc}Y&
-Jx7MTY+zni+enNK~D*lDmU~mcg4tZC}qgz)ghn_ondJMGj*HjsZ4y(#I|0%Q_}`mlmoa-B)A=@%^h@`{SzG(AaQtKwz8;2C?0`SjM#CxUAf6
-nw5x#VNGElPDCxqJg#hN+NK}@Z^&WVCu|lX4*z0;3`;5!@eCr!k`BTo<B2~FCONyT<?yLz!gyIn9}q0QbBA5iuW)@&X1mRX@ub}pOBg#qTpv
-?Kq-j}DWw{#=0H+z-Qk1WT;7sJ*72!V0?0ApyBE}t^Ello{b>iUzJpPQ%+0F|ZF`h7&>1bou+An4mfb+w<1M(>mAmlW%ntQ}S%^5zh$89NtJ
--o^WPj-cR7)v<b2z82foFxs>UPY6valCWFc&~+x-QEMa)6?XOillVFy6|Bq12!f|JXxqP9)Tp$;z=~ZfFks#PT9yDNaC=#$cs@?Yk>{G%k_s
-GM8L@)wI9-2QWWGE$hkp^j<I$~yapDDy4LJ@tr52|vM03$<+@!wj!avE)OcrhL7I>*z*qycbUDG-!{ZPJq6L;77k}EUsJ8@<+E^t;4stCh2C
-)Hc$2yZ{L=E$uOvomoES|>=tuFo(8tnl%(EPAlR0o`K&Z<D;Lm^EZ#>SJ0E67n4%B36$bJ7Sfgs&4ODgq~%I=e$HiDiPhBSdz_xmCy@zTER3
-s?ifVEcrBV0NT+n#>mL))uoEaCSfrin4pt**SLF55%?m~I0+qx)hStb+{Kg{!?;AA*RW}O+wNIT+95a(QVyb#W&zXwu-uQEc0<g9V3x9TiDR
-e8-N$nPJ!hDe(1r)XXV}?eeU%aUBE<CO`{8U(#tk4@gl1onn*AXOx-KR2e?fYL8)(r-*-2-|gn^6|@<#Zv0!`CVc+JTf)@Mmbf_Ze9fqGF;D
-2_wVVO$z1_MCIWM59Ep_faW{o(28tju&DxKv63o#e!%BvJF8IC~}XyG_H4$*^C)1PWW~Rau7GU^ch}jn1_RjX;_MkOG3u+YYOA}f|K}13lKk
-t<v}CmT{aW5E~25}cZ@_KpOp;iPD(Y?yw5#uZA!*~v^$1(t^tA;cR<K0*4<83hM5{1&nft;G&F|q#RMdd0EuvmyiqF>T4c;C#w~fpapN>L8B
-+(cDH_5|w7`hG86}{Y^_6+VvLneRBvqU*h9pw7h?s-2?2o@SJ)SLQn(q%XDxqjN4Hbi(o-qFK_Hn=r*?4_bf`TRYgDAvB+DwxOqa!$82ktja
-)Mb_?qWeCM1swzT8{mpAh2_JZVxd@e8={Ogmpff^6ec$D-KWJ}UsVI&hKNRq2UV<9ba5fO5k@vc*JTjYFrP>rgWHHXLOBFc^pi5%o)mHT;2i
-HB4iHBrf-22E2tj7Oa4x4@9F}zy7$1+sQS2AVx{5i5t+Atp!~C`t(E#g}!N<&gHqN3xHjUa;*prCjj;0X2MiX<QlTU`oxp=a$v6lDW0i6(mD
-#J(U@*s~28mAoryjL@Ep3mn!Rs=pNb$cce(H7k<Xe`p~qJgSZsCO)kL=74uHBgd+&cX17e3@)bJJa^j+>dr^6O0{=lWqVxMnr8c`#k~(#<*p
-1jI(I;U_TMe)fSlyFFF0d=@0RzhG+?2h#GRC{@mPvWhJdq7zdOfztgm>B^P_%n%k`u+{(h)--x)=pcR=(E<>QKQb4gH=`}aoZZJg_v__JWz|
-GX&r15_eB4+#!s2n)6B8>SK6uTV^B_J9rI>rf{2oes^P{MuAtq*Q{^4hy2_3;R_wwQ|{7pQWD$l)-6n}dS$5<VCL@Q%kl8!=qxCJmffL)oI-
-RbMt0ok6{QLVPVFUC_up!DQ!37dv%<c9D7*MH@$&4ec_jIx`PeHWoF&1hUicF~WObIJhc*tt^lz2nN5jEDIbrLTJnwXQzmW93@7=O9xGGjmP
-Uj;($Dis(l>Co8D-DMn(2Hp5zeXULXBScPt8MQ5OD38C)|J^)YDXxf?cG(AapisvApNt{^j403je5u?)vOgt9>BAUe!Oco0$v5DSe`f?UG<#
-TsCbanXo4)%&vQ|3%IKrcnFb_{^;2k}Tx-m}nh=dq$>yGLnj8?qtrb=B{eFKwiUsw2RS@Q>-}R5LSHn%+G-zNCHeKR7{|{Ah4JrBRw75YBD#
-x#EN9oWR~T3Rq=Yrp%VS(!7xO3l8a~{(GnPm^JMBUm_0a{#x_D2!r0`LnIBZxkm$xQ#K93WpjZGnO#3Ej*uyDg1QKG9NhP|i*=M-RGTy@DGs
-2W&Nt?FuHw!xSp{kh98^Z&6w|0!kLBrUnv;qN@0(O}I)qp|nGxO%SiHy>DDQ+R}iil8I!nq&?{%AkeU6e}BkIbjLdCe6^*|?@;>tshF>PN}$
-7LClB*345N{TA(`cxBUBppZnZNp2$x*uLH{)Ma5xasjr&L{0S`WLpS>ND=0`-QelO(z6JgNA`%}>SAY`!)EA!Y_pp}MG+^MNO<TWufvg>QVe
-^0MTBY=-ZjJtPbn7Z-6cZ;UBI?+v1b|uNGURGBp%Nz5d;-HZWQta>6h~|q(0vi0p=W0h*l<mn8^mMq!Kd<GwnrgWVEDyupSdH0bOi_ahtfxE
-3>&gf(d2l*Bn`Wtv3#Y*pB1F+Sp=QVc>Wy_c=RWKiJIoJVJ;kB;u4g3Z0GK<QPc*_gd<-QL4Ha;z~5|eoRR8Tan0KVi<(*4WJYg0s@y}l*I#
-%X7pgAhU}U-W6m#56v7NVaM{LmKDx&1s;S9br%|Y9cVYZ3AooZDvDk$p3=tgMsW%xS4{&wESS{ZO8Hf-?Vb%ie^XzGf?MF?YTk;60nS_rH(N
-t?JcZn)SC6+{gTlQXq2%t;CpQcJW02OV8!v1K4b;YdusFl~`V|4Q>It;*Hq{Jd>zy9}<g0NY|JdHHYfq0~*16E;W^pm1d`Jl)|m)q3SbrR;}
-h0-OPY2(E?xEXrDTf)5^c5U)V+UZ~C=a@WU>q6oQ@(#}!?Dx4#;>x|kja&`l4-cFT<D_gH#C2bo@<U6C2-7IQS7XY!1@kz!0=4|ra1lTT%bG
-wBvG_AbosA3GJDriEgw?GK323hvBjXA~Pyo10z+q4Xcn#?XJEnVM=_^aU!hat_BsuMt`tN*<+Rdl4G-fu#{2_U5%dV7)3U`h20P08m@FR^-D
-p#Cu(S};cJhxmrU~G8^KU35}!$t`>IJnFVCy;}RJRn2wfhe3P66c6Yh0p00Zm%D(mLh`NNzB`MK~=>@w}t{FSRu>n3dYqiUL#W?$Vnv4M!NR
-ol+H&CEJ1t`16Vwd%{}9ULtxW5lr;+etRZj$#^FA(ayTtWa#01XqV~Z*Q4Y1`phO4wf~3qXW<>syZc(!)J6jFO`IJ?z?FNdOr0(pP2T^8uiy
-{y@UIDB-{UFWgL0w2=e$Hcsl>;BiGH2W+Js27<JK&Hg;|-^J)zKhpqJt*pr9kU~&rn+b4{?K&hv?-P5oAZzZZ&bIot<S>B^Nw?N*HlYK_<u*
-=D4ht1~D9Sj|iL>!6imjvvV;SQ+GZ}<C5RZ5oHk{`WOR=+XUd0Q_(s)F4MMhP%nmt%(x-Wqnu+DdJqB25R-dAWNa_Of)R&XP{EqQ0m1gLfvm
-LReq}qi0|JIM5LbP(LOO;RGZf85878_#tJ-@W{)`Z{&=7?~ml{djD5Tp|ARn^SCo)5hd9jPcTP2d|Dssa}*z#~Rke7-@K_e!^&mRUVQfl(b<
-Apg!%%*VZ{P8j{6Xy)k1H~AV5h<q=jX0n9ZMN|uEZBpQL_Z)naA7HOZP)Oc3lk5Zi~-(d0!EZO1h0UQE^4|E^L|()StDxki6Ge-r<d#8`Jx7
-vWic%=ATIG4VvI@Kj9Hj5J~IpkvFwLsa;l2VdX##koY6}%@^}e883H`gDBUrf`yZ@U^z@IFqTZBAWj^0vhFM(E!#VbgTFZuo0>yYz$QHv3&q
-YxX-I6h&DVc>pt{Z8vgL_|k1Vec|glVa^Bn0uA05sRw54osujt_FE%7+5CQ<S(G4-sK><&yWkNn*Oi1|ps^$f2fg-o*ugZVC!#g)^eFWGsSu
-K$X}>qY`#g0?o@r*1N<4z=mTx9jp{%Ttign?Y$pfvqe+~#ysRNo`{Bibs-RqtUytRlZ*>D9TW_60s%c$WSaRTG(f005d`OEKLar(4&d`xA6I
-ny203%c!SU<D<l1$`%cUktfGD%eWM65%USQT(RyL(1Dm$dYl*0(+R*d6DROcm17sgFGqYLkz5Ot;)E4Zw&zrq6_GPnPuKpAeQvCtT0^0F3G!
-d5-Tic}BBu_a3#PHk#fRuUMWu^BH!Mgf<T5Xkg3Ni?@Qx%)FQQ^|!r$GASWOmr{>PL!Oz$tTVldY-J6kCV3%;3!Ti0V2Ip0z=T2^JL^+Efqq
-19U2ytd(mE)V1hVMD)EzIRaltVQ!ogXHJEOU8*zb$(?2%j@9XA#^_qF!$|5V{fg?i{G_&lfap_ke#mA3mLXIf&MxF(Y7FA%13MdI=P-O7Eqk
-@v~BlH7{+PRH#M5U8jxJ7zJ<pn7Plek8EtPzT*Bycdr2~JQ5?orUg8cGk@sz!bQ1P6Hrk1lJU2&*0W#$H>-#ndE(1>6LJo=cx>aZL8g2JoE;
-B(mnjF_sD9!nnNZWYmg-C~6<Zf$Tydl=?w6r?YCsK!4eFDGsNLad;t%@y*4gD7JD0G3O7B>lv-PTI4{ZZvYD?$fXWD?Ffj&O{jJpvKig(VMj
-QuLu)({SB(`r*2kpZ*v83+cNieAsBHs)1)Eu&M95Q2nx~$YqoQAS1w_!y7hftGMY%LOAJ&Uh7>x5~BR{-mT;qmya2%#r4E&%&0a7rSIE-Vq=
-!}k7BaNH_^Pvkya7Z-RAV>|rFm7Xr$^^9cN{VqqB9dYkJ3(fN!@#(+846s857VDf9ALizrLTlbzbr7pUO17!P29$#7=BJRXpSicV$d=MuGuR
-U<>Kf@FDc2KfM~Zuv5nKPsE-@x`j|bpbSLiFCN{bPk+PPz{zX$JhL`HrsKPxZk;i9>im`%*=DpfF{+jU;Bs_zZz_v2HZ3aV8%1tAVv3HnD>4
-pU8`zw?vPv`-*o<*UH9yS~F$~{gVCM=7X1Q7Mz4kIAW6@i3sPTV3g5~ukrd%^*Q(p)i~EiwrnVo-RNrF4~y3WPfxj8z6PMU#<78-SnUCi3P#
-)v*$P0P+QjVs)WqUgF9#kdTISoSW0_mXFB2MI#&7aaGpLh-EX*3t47x&|`W5cX{j(H=0%B6jbWJ<j!5dn9n^V@?m4hLVjq>4~z~+jxjp!$pR
-H9cf|&<Q@9raWhD0`Y{al5M{#0iA23t}9oC^dJq3nL797&DZVA@B(k0BHWh@%pWiclFwT428${VP!750J^QU*qGbvJ+yEA#tfoH9q!4pYE`&
-0k0P5JAqYFUIF2A|BaTp{_8!7d4)vnWaUbizu`tXeHQ((k<Pw;Ec<}xZ-<@4&GKHBI*jQPR+NBzM+rSi0JAd*)qSQ8Bk#dU!0XS(cDo*c8(Y
-;%~9EaUbC5vB-XQH|H4pkIsb(9l;twH5+q-+6z7BpiM7DE5vG)*ly*YxPiF#Px>i2B+@L@4d`xQuU?B>sL(HCLSD|Ex8rqLxXR-<rU8)3I{&
-;uvR8e5AeFLeElA)Hzz2aHf+4;FnEpo1wcVnH|%+svFMd~QnaYb-^lyh7a+X@dgGms6ICJ@Rb6y@G{&=B;56PtFdxwT1Q{6ZlGi`M{(V9p+m
-V5*>EAVit9!3oTw+!-afY!vyS&q!>G1{f932tuP=GJqYnaY!YXE`8fqJ-zbDjiRtmI8^u2);%xouA5g?*Y@T^b@f$sFYnmBclQf#JilZ2OIs
-7aU-rW5d$x}Ke$Oi}?A$u`^ZgG!QeXA(tRKy&uR2_1Y<Ty#>|VRJxwK_}*Swlf9yxQMdBeOFMdkCBEURznYWZYCOWXd|*7k;3UFGj>U)J);C
-#y~t2}?c}o8PZ)-cZoo+B)~C-nH&ej`kh)b!_Z@_SBQlteH9Um70~?g`OqL_kGYe{}&6Tnbk*{8(K@H3)5b&t8+J>TJXuN=H`wfv2)4x-eY@
-aHA@Z0sspoLy|`!7oW3JR8)q(D-)e6-v}#rDth1*+-chyr!jYPf8n*4-zWBivZI7Ltv88cE`|P7nu3Ff+ZBCikv9|eO<BFXt)+}7{^v=l}d#
-blJAK&o!k(NXIe%5?;Y0FPL>o=73O%{%{*k^TZnDpwxW!*>HpL@7%NzJ5f2iNRsT-d&Ij`T_2tQAjP>}`5u&CjK``<5ROcWjxp)V}LnMd7se
-rt`nt+<bV|w!TeU))&0k^-S-p&W=-?o?S8fZK?I#vere-&1<E_(z!=>?Rxa+(W>1i+h=qwp0}=N&XQ$IYFcWWyE>cZNQ>Hf&%8UY%fGCrx#6
-9epFHu)n%>QArPY(B9&YV^ud<~y?{C&ubv|{_{f_(8n(oFGb^f{b3(c$Es`dBoYFc$>?$PSg?j`TnY?(VfZ{vfj))ln9^1;3*J0`lf`n#q1O
-O_PRUH068z>31M6%Ed!#k~h+Ha)k?Uf<EuxA*B!IuABK=iW8%!s_Pv(yQ(3OS_tP9IAby@5x2oPo6te^xAtZ&z&sV(>Yr@zoGW+-F=&vZrr%
-3refpLo-$#t^s~KtmKCg?^V+k0(*F6)eHT`KvS?q+lkRtSH9l9puVcpCwpq1rmA5u*Z(hEmaY;$<v@<6U)$Q$T{^-4pkMDSIRfF@RS1y*+Hm
-^K6XT!PI_8gnjQuO5d)=AYX&(xpmJoM}v)fH<FbroJ%I{TfLmWG3irndMisv5R@a;C4jVNcO7HY}@IcG0$M?eop^&o2A%<CQH(d#hfVzo7bJ
-)3VxTv8=4-WP5AJM+Yvff9PDtV?RFL`CMgZbzyn!hT2(;9s6o4Cp2#D=y3nozwyxihZdfB?{w3)S?!PgV$a3hTXw&;uD0u?lFHth_jfNpwXb
-sSTfKXy9eQ+L$BHAR>(0&ExvTPEckjxY^?}Z%Z&uc>UNEz?YIaeLc<6wC&&Ky_-90lq&zyX$=j@XmwdHdj?RoE)Pal82dG61bHuQXS<~gD5?
-ej%lOCN1)dHjjz#6ZKg>6P0yx*pxK=Pkj#|H-10O*MNrZ0TOVYsm?z?5zLcuE+QI_uA_>H2>_ar3d#e-_hICT-Pn`esb2*Q?(!ca>A)+9;-O
-~N$Y|#VP;#;o_WW*7O&b=^Xk6NS67}}H1W{7-r5bPI;$@}bSyAw%fiJCPi%gqYjV~0nufg_pO|;XwV~r^+oPRb@AVz;UH*%{%BJV4o7>!v9q
-Vh7`p$M-=-pCO;954huW#1+XQbNW3!0yuX_NYjI(j==dKYZ(>OQ=C;pXPLUDGyCZ*S_W=;=Jw@$%FDLkn$3`ts}M*zNVFx-NA1-}N^&tvT7@
-o>lhng;P!M9Y3;n-Gk3JtvUMgt3~V2oPBxHFOM#5eCk5u<9QWTl^3@i_n$9rf9K4BLr=C(?fpqt#ip)v$JT6r@6@?>dY%zxx2}71{leZ;_b+
-{U*Rj^~&n!Lq)&~cV^`1QYc+Zyg@Bd`p>ZXqR(-*fLXs9jg+1FUNfA7on<<m|bI#??1p55Emv%S#1YGU{K4STk%>0au8r+4+K7iKi~zV+BE!
-rW;`_mz}wcwpk=r=MQ5zoN9}{EY2geLbr^2RjdJ*zkJil4ECj56pFMJk=`{HCMH|d;HzCleaH9^JY!+(YE@6mT8X*Ep1H?Ha+>=;?DNYvSlx
->?(IF)&^dSPi!)dCe)N9lRH6CgTPIs)uV}99ayL$>S-GZT(~9obUbW8=N|)@NGrO+g#LAY=3V*Ly|Db(w^<IbnwI4s|e&h6<j)~K{cb(f_yY
-!t^n~p7RI`G6{v1r}Qy<P63Zyw)O)mqouS=2E7LT}yF88yq#PJevify!BLwZF6?@8rt)o%J(Z)!pTX7Ph(G+<C62{pc*Q^~AjOZ?4_dvUJ6+
-cX}r|yMOl7q4#_h+nRcwS-q?7*|W2I=64)^r{X~MCmVY9t?ykj=Z(s?=EbG{J>9GA`R&^#yl0=abou_7TerMjIrry17oA(qtowQMscr8sYyI
-RwapT;XjfYNbn7pLczrOYPXJ@sqUimkN+RyEBK6a>S(UYB<3R?R7QghA8V>NB7%630Dy``&SanXqx&+R_ZvcB&`jeYvE$*T^nYyF_*bWv|h-
-^uz7O&bG#_dMzB>A*DGDO>Z&!cW}KZaMr^=k)al8dsfc{iW^cs@)~K3fj)kD|zx*-Z7W$U{|;Jqt?=i&mQgEzu>hd`?OOHJ<q=Mc4z0$-d$d
-_XG@vq?98IZ#TWD5T|BL6)e|4Ryld(&TLWiX<{occcqIQ!MfIAq<z@RnJhpLK+nKhXRGjRTdTh@$o@+kSw70zIryUiuUfa>$GPUPyNyo~^E<
-CYh+l5N!;lOjNT6;Hd>^b-NBlQQ)ZWJ0%_B=Sftf0lerF+Y(OV)2IKlJ{Azyq!80>=+*XgR-p!s<60ymOv*A1vtm`3F-MFSNaPY{HKHorezk
-m!DiUp|QTce)B%@_~b3Ec@>=p#t`w$;-zmpJI?y+TK68R>2p=gJoM<XW5>>~5t^zxYnt9&C9Pj}^!b`ePcLuj+x2R7Yh}^%3%dGBTUXe+PTt
-?Jt!atBw|<kmYt8%_RX;x0@a8Km`;Q)et#xznFE@0onXu^e(=VQBYFJiszOQm|*VbS7eVu-x<Yztp9UG4CY5%zB;)Dg~0_~@_F511m>2SyF>
-fQsbeOsp->@GWee$(2`Q<{J7FM4g)haYux&R^#4tSo)}WA}wBXWvEl*^O>-eNR)}p+zffwysU(&7EB(AJ#l~yzjj?m(70q(b6|}f3&mgVr5J
-F#T|`Jb6U>(DmU!;_}Hw*1^yFH9ol{*@c4$kb6a*y=-hMP&Y#SD_DJ)aRV63p)SYhFICcHDzN+~@-*;wD-@GY{r6seLzj%B@)6&z&7mCfVJS
-e`<^1<@LLu*eIh$kO-cj2zO<@;B59zDN&<Kk1@)o(tzeC;~t_U((8ttdM2c$0fiO;LMu)x{p$;<G0nUH8j#7hUh$UHg|$>zdR$zoTP&QFXI_
-QQ&^DY}w|erw%tCd9hh+UDf>NLt8taa6EhH+=||fry6!|oY~cOXl?U{ZEx+J)A#0?6P513g=KlW=auc~nl{Tn`~6MzT{Zr<q`kh`pDbB(a_P
-hd>5aw3Cwd#j`P1HCQ}i>jv+?JX9(#Ymy3;L<o$DTJuGl<#%8JKU*H^B3^R3$IyrWO_bUyu<=NWs;?3a7yJ<}3cR_NX&&iu(kYt}t*>in}uT
-Dp6?&hFmS(08!2r@FhPX-8*=SXQ@o`-y<Pv1v<Z*@~m<m!EjOy8Ntd(d*(Tu4xrh4>qqq@_1j%h56^3?6X^*t9*O;cKh+Smajej?)Hl2uJ#3
-!tJ=>$SlpGj=<QwI?GL=O>Zkkd{xc0r>s&iqw_P~1{(Qmo$J_@$cy#$=Gv}TtUAVBSb^E*nCHFPBA8lB1uI`hrkLvcf7ad<{lZwurp4Z%5uq
-@Eg73f*;@X79}%j~@?8ak@xz4B=H=@lKV9UH4Rc6#4${NS;w`7^w$h4Vi<;R`f(o|(47cjTSG8w=V4J+Jqy=?vI*zS8y1rjAAa%HGP}Cwr&Q
-TKQskQ{eC~=51cQa`vL*uTJb;^~y7OhlCH7ee^*6(>tcs9<N%pXzH51&T~iH((02tPo8`1?CfXlM-EQ9@XGU@rz<~r=BKTlo`?KfCbTR$-*I
-f)vXvX`eeDNZS~s8WZjtPj=lY7zooOgrF#S}+i+$@Bp6@-`xNXO)7k5?_oNC{@rlO_#)QhjbdA|E_Z~N{?@&a4le#W-tt#b?Ber?IpHFG<UU
-hH|OyZz+6Uh)3LUF)}W-nZ|-D-BggFE*|?BW>tBD8Adbf3<sg+Zb7PFK?;07am!@?~UCjZB=KRAAa<s2b-GTx3}$WZ(6tPz0SpL=eqjlO7EX
-_f4pa9M{WD`O`TJ>Ja~LkZP(vCdak|hsjlv~E|hjv);#1s-Zytcck_`?0w=m3Uoi6l-#%Yq-u~r*r{)%SzgYL`G3UIZx_uoVepuOg>aZa0>V
-7c)=MOGi(DCF?-d!|*{>k??_f%K4xnJ&B`oXIDXJ?)7D05UDT(WT4YxO^q%9p&{{BCcpulsDr-r1`fo4V!~JvY6*Z*Jr9X^++(U(vV!+?z#B
-6&I?@&;5MD9ACqn2Y0pqbk1vA_8i^6seZ+USzV47^KARN*ZU8iYCAXWz>3zjPxQ9-^tGINap|n{XB*Fy)*d@GXW~1(CpVrs`m@zLKCqRqZ9K
-Z)v2Et&JZW=JTj`vFbAgLf8~eJeN;<c{W$W18Ic;i5>w>orE?9fw(S`P^wTtad1#hfwYLcYa-aP)$#T5@tFQ{>B7{jvtojon>o4U>f_7~K@x
-95rDzS*x;zxG($v=^(on{5|Pb}gCJvteU<^N*frn|9x#<*O%4vp4+o{JMF48@q*L74wf)1bUBjzFX9F@qy0u{);nqo}0a~y`y~kLrn)BoWJI
-+ry4qzzxqUl_t10AbJjd?=D^IFsx!~n*0nU8d|+<-=?7;mS^dyYryf~<e!==_J9ex-cFI@X?eCbo>G;9U(j{}AYg_y1$FEC^YxfpTt?Zlgi*
-s$8KYXfu@#@L$(?8p`uBYd@>W+g&YxW<p@4i^^_?EVvwk=D=<#SHe+r_Ha&z_&ve!S;_IqP3NEk5v+eX7lMyz7aUDJ{*uMt{@U?ng^I54O%a
-zO(kFJvB!k5T{K&`SH0)6|?TM&0e^$bNi0tD;J;l+k4ke-%@^G-^xWTlNL^2@?lNYinUMt<ipCI=KDP-rayi0#H0@n1h$-NYO8Br>^j+HYx<
--<Fhh8^^H6ig&c;srmKRR1E1fref7RxTbDE{u?xK!$t!t)t`6k-7+a5YB?0Wm%x<=bm-K$quH7!5ZSFyJA#S5J_VSewr@<XS6-o;C**Uetyu
-X?O|=EAcb(`t8rw6|qJ+v7({-kdKKcP{ChT=_(O{h8`>s}KIXYR$RlkG}DgW81WyrL9k#ZGUS1#7B0oX*=8V$eu$>-`Fwx)#e?)n7aD>@`C%
-irX6m4|NOd&eeZsJto!3<mKW3?T++AyLHqLV_KS;NY&pMg&+e7$Jx7mJAE|wOtvLImg$*CPcI5f>RSmVm$+NE=S=!~B()Q7rs+~Vwy=%_Ks<
-x?Xw?Fm%=I&$fwzW)HwW;^xdFz*-U%&fk_p#c=>t{akNVPDt`b^74$04EaL{*hrDzHn<OP*e}ZgIK0wf^0{mhzImx@9LSYwBCw%jeGAzwB_w
->a87XH?;L``EdQqrSmJRP8SK%nP%ZYVA;%*dFwjfuY2{x=6BcaE^jRspIjUGSLeh}j`z&mz3=6Q`)d~NdGmC>%|6{edv)uDcP~D^Zohk9$Gg
-2huA2Mc`88)2JiWK)%%-J_Y_A<STk7s8-?pTrqp`E)=$XaGcCW9QKCQ9ot&gAGwyAmgjLy8ivolt&sW{VCyG7jB^JddiE06wUZsR&z--Z`|`
-R=i%r48ltiu3D^R4kmg<%vgUxA*K>GjH?Jo_AcQYUa22RxSN-=eou|`^7hBJyKQo%Iuvjt54mRH*@cOkM}kmdhXm4T_5~t`NC(8&T4+^nVRw
-otCz3pS={?hOL^W?Z9i%`_iFRL)6dj9yBBsIt2nU!Y;)=4-r3cCZntCmBB#6Q{>7zR4z3kX*bgjQHe*KH)7{%T7Sw;ZdzZV;)!=@y{n5G0e)
-6pUbmOy48@3*Q+x=R{(Rsb@vmNF8Pu+j+XkWv-(oeS@-8bi{S2r~F&0V;+cyqz#x$pH=E^s%@U-eXV$K1zj9%!AmrK+xR{TsV`_r2THwsq^0
-!$%7qSk~OoboyN5;X`MSxt(n_|9^X59^CeQ-T82z1VDlp2#_EN-lRxMq$rA_M9GpRS&~Irk}sXqX-U>WiV}4(5#8;iX|in+r-^gbZg;cYPG&
-mO-KN>;w7X%OHc8{Oj_t&!Y}2+*ilV?9yzt%6d-&m?tnBQ}&UF8&egok5`yTK9zW2WG3xT~?YrpY@4Hw!<TUyrd{95DpUi{|LZ+!dwb2TR}A
-3k0CjoL3hneAxYYxvH$9eKKzt`gtgKYry4yT8-8=6AofYWGXF4c~a-_nvvFD^z?c<lEs~n{nii&up#<S{s*s>vKl0;f1d+J<`6avD;a3{&O#
-V^~>KnyKKp>$7^c7`rR|jijQ8c`^Jt}zV<EM8rPQ$6<=Chwr0r}w$sa(Ey((gcCCH!<tP5ck?km6U%UD%JB_8QH+}n=&*z+7wr<6@es@jTGF
-?O4PGfoD1#6-8!Yg0sU6!F=y!(q^ee{KImA>Nna?ASQ@nEB2h4rPczH;HK)>o{%TrZz<?dVzarQrHt@QYi672o*UfBgF1HNUg?+3r_zGg?~q
-RDQ15|Gm8O-+xT^`MzDhYi`-Q^`+l)y>j8j`ak{Nw+qX^;VOBh(bK-F_v+{B|HF4%UOrWMdi%2PyzDHw^1>QRalYa7i{CqDPIEn1U;k3(%Z2
-r}`oi|huBMh(&itXtxo_X<rux-&uNWF%@|FK-ecj5>J$3ShudZ*juK9ZCi+@zH!SSarEiQ3vsoPhx@8~O=94~f#efx!a-Tr0H$9L7&e<@V_N
-56A!>C<IPD@v@-8D99p?_d4S%lX;mdEeV`;iYrmtgov7=H8y>?CK-+r#^qN)%U#%pTA<%zr5_bm5=_h@yhS{zth&W`)lj-^NSpfU)ufMt~2>
-hZ~4|T$JUo0UOzkjZ&p8Zj5?goALQT8d7QG!sKxY37ZFv^q~XY$8?O0x^{>f^>I3}s+YF=O-3DLiX)2k_t@?`L(pUCm{Y6xfpG;JqL$0Rwp0
-2(5XD@q;D1GW|aWPHMR1s0phc{M)EI%R|9-<{hk6)q}^Qnkl_}(@;xg$DG=_dMuj?7nrR8E82h=P79$?u8!NxvebBkMN*Ove*s3A?CN8Nw}U
-dxj&ohiD1qAMjT>>goBKL*5@Y)6E&x{n}0Ij5n+O*+;%?+vUrf^LYIKy`<PymVL6TnDUCeV?>*Jb633mWPaXG6D^uCN7oobPWp7akv_;Ly6N
-YVwm;*Bk0^Iz_D-_-Gj>=eyPE0T_Q$@Q=C7oV(-)0(JC;$1o;tRP-Xqs-+LW$tzVNCg^r<O3D||cBR_yj>?jjnX?L^V+`N-ht_gCZ+4ZWU5)
-kTz@W23*Iz`>GhwmC9goamXWtUX+l=N}LI&hF22d6$xfp6%XDuH8$>OLx|;8FkShbuS`+PbCdj-P}u+#&TM*x;t}mzWvfMGkF`=R@3B6E153
-QMPF36h<p^LqNB9SUVU`)IH@xmkCwgB!zTyc7bz{zdTBiSZ!FfykLXg?sjj1C)RaDQ!a><VDl(tGyLgi5<jJQGmb*?CQ*q_(v1XcEYV^~x6J
-#~h_leGWi>H3Mo3a$0U#6b8OVxDW>mZtYiL6}fzd%os+d^NdP20IV&t6SbTurMCFP=-I1KXNaIoassk&F!8@$Ar!kbQ5F>tx9Egr2%-!?kIu
-(q-Mqu5!|aKsDVW7rA!1bW4d2UCI9k%Ct~p){P=s(n8cuv|;o|?Tar(^hflYJUUuI1zVSpG1%kUdSo&XzBr08?h!ETe;meCP=7L?Dx8L`R7o
-2bhrAT(8Lhh%PAjW%Q3q(Y=v}1f_A?lNq%J*@w~w;Z?D{&ood0Z<>5)nQ_zv1*L}zKpSC(ZtZ=IvMT772Y60#oKG)r`+E>O10z3x>~>xdT9s
-%48Um*|mo*XWmlH+8x?YADSrKJT92H`BI(Lc1xCoCE8hqa#kMQAdl`(}rJ}vTpcKpMI^v?JKxVS=9ccrTI(dchl;nGi?qs?5XfLoR5)V=}~X
-Hn~JmF4b`Z;v98vAM@wAREo7=ckzpYU1#`Q`E%dJ!X|vvEv6624DCOoHYWMCM_a4aL<H#kTZSCHlx~Z{<&jhlM5nZA7tfl;oh68Ip9y8LH+u
-NZ{dYqn^CbI1Fl%$(%Z{=jPU7<Z#6z%25kLO=<XS*qzTCyP8y$7>tlcOMqsA20?`DTQL3|Tq9Zho?yHs@3<rHk&$yfIf<4SWMtd7D<`P<3E&
-cXmNm*0$>NfxYCl6kTjw9r6cjwsi#Cs~@3^?anRJbfhdTU@xtHruQU0mfO9Y0w$u4odz$o{KRv0R7#|}>Tc7bGHSeJJO0SYGMkmpzuHYxe!A
-b;d)ZTasApALIvqOE^7DVBKvmu&bg@Lg)cM>g+po4(dk+~0U0ts&euUZ`_6paU3kRy6br&=NI34%neIWfYYBwI6$jpp1XX^hf_hOH6visA9(
-am&}diQ?duC#4<vMB_kf(Hmitlki<G<6%6{eV_J^%|A`WmX#>=j`(yI#G3cS#1N=DwmhP2eIjjrO}W^T^F}BggY&{zA8GvhvJ7+%N5fugQ~Y
-zZ&;i`_IK>fbY-PyHx-UK49{(Ox;m4n5d(FTcB-nXi|)!H%f`AI+n!@oUVXjB;<Y#|kGkj6&b9A!)3H@f>M>^1%rn7sGtC!Lxxc`&+EYw*=X
-Xa}_8PHnb_Lf|l`UR*pxx39LoD~VM8?w=XKy>Sq9w117Kf;oPUpJLRpgMVj@pi|sW#m?@km+KGi_Dg^VCVcqnAytSxaY5#Sto6v3r&7&^o6(
-V+DP5uJM`l2;9qizGC<6V^phuEN|wZBTOZ)pP1P*`y6eXYbab{^P9_;W!}i(6FU8YZhEfCKx8jme3)n{y|vg-NV!)Es-5{;+h{YkO!T}#xs2
-VJ<+S6e5`TJbUExmsQfdhqo-1ogr$rPxeuC;QwJck7xCzeM-rbn)?O@Ore|SG_exq@5!BdV^Ta5hGfMH9y&3|EYc?F$*F6*&p>u8bRbnN_KI
-~}AoAC}VX)6{y@NcG<BQG0uS(NplVzbLAu+zR*pWBx{Zer@~yAa!reE?+|D+B<V~z6f=nIG-Opw)$*$j%m54wWl+E$D!$R2p|eCyPevC<Vv?
-q=hWroAedfGuPLUDSXd2@Y^lyL81)xx8?8Iidu?R)ZEIM+Ew8qD*{`e36r_DQIo7)Jr*<?_e#nXiHPKL0Q*E8TfH-iw*1Ro5Rq$7qEj9FH-V
-#JlXNWSpX?Hc<TS_M=x-Q!53e~v})8P~QchGp|l@cf7?xWr0(?98T)fl!0o64K&veM32W_AVn$ZmgSUUR5w`~YPfqBC@=g<KYgqttZaLe);o
-_x)a4dV77#&LC|duYWKrk7%=;Jzt^HEA3>mR#nv1bsQ|7Ty%KJp^|PRQMiPT&F6$Yo70X_mbna(oamSNo{|gR96luWZTD9i%vFJdlVrD2qbs
-{K-LyA7YRp=@iE{Gj{K*3W@{s;^-aMk_bTxchi}5lYTwf8g{@vnZhs%+A*v(btUeg{=p<6l0d*PV5l)5L2iRLenuP|WGdEHP)yAZ!dOQ~%jh
-mT7gd+zT)zJUVfY9uvJ?Xz{$!Tl}@zGW{cSZ?WFajvX1KkRG%%c3<j?W4TCAC(@-SyM+{Cn@(_!GXqV>+HFc#W3s-ynC?zsK=$JgT>pPfj;t
-1pMIh^!(R$4WmEpLVkAJh(NZ&i#j(XvO${}B$v0JGp}ZC&HJ)nvQEM0Z8Z&mc7B`q4vtP-q{Ar!-(xdjv4HL8oE6uzfp=il@T^eonKDTpuZn
-o|$m4`mv1gR~myP%&S=cQw-w&{!g-iz?1Jx#ThS(oV<y5RBDc__a&x3<c3X8uCj5<dGr3&%9~gv&~X6@}X<FHqnqzxHSwS%XEiCF}V#U2y^R
-WClWwr>oQLv@R>#lu<$X%kwXn1PPv${MEF6+^Bng#{~KC2z#!2vN&+$sP||Al?CgJ^z;&%9(7!)Jel`A;&4q#>0U3@&?XNRyUp44hYudud-+
-_h%R;ugCG?Tc+kUC(pmocui^|*TUAD|s<+QQ8-P!*9q6_3`-s!q{YJ5v6Jke!HcWZNyR@oeM&aj(G42$Q;U$!RbT2}Pf<|8N1M{Cnf4o8)%d
-fwGhK=~`WGd6D7YNVz9+}bFGsyFZT1qzndx?EJ!3)|fKcwprt$9qGR*F3-D(B7Wn@QUJ-wC<>x_LJ)bm60ua5=*Hdtr<~$HFbDbY@ei#WjT5
-KPk8wkBXf4G&p$^!+55@ZYFod9Oxf_A#~f)yS;65adX9#2)9j0Bb0zq1j&>THzG5nan?HW0jgP~3`)Aw~^m&4H+l%j#!pga4UAsIDVQ6b+`S
-{}<k0V>k@==z5(?Q?9tW%-%Wn`K)969Uj>9P5DdveH|mlOL&(=Ppw0+s7e>uafYb)cZgo4%aRRztrP);vE#u;ulGXHVui&KQ=PGuJ*=6x|%6
-UB_I-Kxl1x9=5QG8usj36vC2iKHQkmU2kw#)O0o5bl%3B1>|$+YfmZ;_}vKJ{w+XP(B{m|tE9)O<O}I~!!b~S0MwLrrinJ3*JatC57ZzY<u6
-Moi)D{zsV;b;*6+95eYA|od}7@p>dmD!gI4od(l4U=?n+DJZdZt$K`QYFmwVTHD-X2qveHu>62%=|RZWINbx-S8pLaZ3O-1cw-)Wy+@vM7b1
-#NWi276hxX+BO|{D+N!ixBUcs`lBe&L<ov_nbeT?))UPf|lD>S8uzxoE)zrLpcznx}GgZ?$BsjBepKx9s`|xq!kQy8aEcZslw4inOlo#6CKN
-|-$H89e!6n*NWmhawo|l2*MJ4pTy6F?pZF<lCU4eLm3xa0Qe`e3&7{WSm83$nOlNwwht58$LOWdbHvhh=PP$TDv)5~<!~1Q;xhmvHi|Tdod-
-g3kEp^o%wIYq&tt(4mI~R`>(vBvtcaE}}F1!78kFSFS@-O*yn*(XRw5z1uOwZ+I^tMztSgFW==;u10{f7Z6A!C;{Etguz9q`rJ?ByrY4^?i=
-J2U?jY?!J-PX&X<eRoc{8t7cr={zG{p8v!&5-_cEtXtvtrtQT_t#hrbJV33kjAcEKnyKsYdGa1EuA`dnQ`C^NXvLjVimp_5F3)a-tIFJdh3G
-y0=2~av;)cRByN$o+;cGT{i?KDTw(s8E!5hG>TZ<Zy<~L#Kn0hx?6lB<Rrzn_>#DgmGI-k$VF%G5Es--z6owR82Y6BSxMtAIR_3l`4#@*3<y
-vU!uB73Dj-%&kTbfg+7kYk12Uq@L-PB<;J{Ef1Z{ZJRBM>lk3QGRCYuKYk@;8;l=J?dGSPDeMcAbSCFliAF|tjzq&_L_|D9LrMgMtUMd{*}S
-U_aCP0VoPXMUeksG|Kp9N9lDjfZPeZ2TUS!kP<+MWDZiXXjzg4=?CaTObLIAc$#TF{LYFIa!K&Hq-tLMgoYpnuU+cHtv2UUa`ipd;p_mlBo2
-C0wo+AV+q@Mg9@3GL*ZTZjl(z%lMsw}emx6`T|*L;1jr-+&}JYB{`rHi@(=~<bj1^H(lJ&}9D2UQ+*kJXZEvf5ryTtWVd6|_4<xwP!^qvSYR
-$vM#aqbtg(I#O49@njV>rxm#A`6G?#YY$RL=PMgZf3G)G@Dx!Xbf|pEove3uq*L0pLk)|(6*-5?eRWk-eYzSObXec1rY-&q+KJ^~m+h|FI!!
-%|KA2E=Egh+>^QCVpCCigkaikc`gm``DSJhF4dG~Xwa&cM|%cZFC**n_`pz%|7`cZmYa6dKB=Jrv_R6EKVK=YFguLaEQP1!wFCz{=R&stv%A
-?9-4Tj@&2-lEoGS*Fie(&|sU*hBYM9A3Nn2pvCQ%cC>MI!Zcxbjn_D;Qs;9)ojV8+A|fHnR8~%S!ek%h#@oD(o$YTj=WQ7uF6{SwCOTsAmHL
-(Xmf8jEj3(Ov*l7yN6%+}M7|1ov}IY5tJ>eY@*d_MCzCytP8q9oK|3sg9=n5mclWWQWIs?zzEh>8<?Hq}z<H7R0uuPg>Ez}T`+1t*Uwf*Z0>
->Yt*YZwRbauMPTNyaeF`ZLv$=!3Td6Jgbc^e;D4hl9|Ls@ktr>JFjkg^UgaxFd+Y~ii_{)6V$`kF#2TZt^fM0+}eKR<V}F8?g~KB2O;g_Kc{
-lY68*Lc3`P(!8Q_A6bfyHIx=RS0B$Pu_I^b%8Pp8=!Ty4dNwRaTKXvE?#C93oVHUZYq!C#U7#zA8tPaIU1_xCDCc2kD5JZ?Ga0mZ)t6W(e@W
-BnEccZkSJMR>I|u5$;|rOt?6|bHffm*8a;~S|L*4n^l(CQK@TF>FOD7O??XJ3#kxQA#TWqgZgy>1ynORry>*924UH<N>mb{t^P+9jLI)yZ#_
-Idv~fDIZ;wyZy5l>hipN8Lx5lpJGk(DukmwAC0Z>T4;0kg}}m9qQTCv6`xzTk^Lw<WO)q?d*Pz=-jBmnR$b{b<}VQaicPSX~jv}OI@d1=$UT
-!5-gM@R}jIvYDwq5Otg2oUtf(_xBs0M3T4!p_79h>?Y`(Z=~+)_&p&0T&g%7^rj45){{6Go^Gp7%>SsFo_v_!U|9_W3F1=i_J44E)f8aCuq)
-&O$KhSS@0NR6351*xfC|3Og)af6<9&gisX5>Oj3=g5w@LNZImUsOF^ywdHNu?{5?uWtFKU7lslsWo`%+No8-SAuF{#m)|e=FDjXIVX5(w}WN
-JcJtkXDDB&r}#7ftu%|gCofCl-K^cmJ}q+bQ*vCg#iBhMQ^v$*n6-YR1}olUPC&FI?vnSG1vtzp(2{h<p{HUsFPNW7wK;{t<cK6U<^>Y4EZ{
-IzE=k&xoR~G-#uTY7<T+JR#uUEIzZHi?qbk{!%K3wwS`s{17U=M^^DHSEH74MsO6aq&EDPp7oJVtt?jE!i;{ut*$D6T{u;Ox(OFpgm<Q6yH-
-Ewgs_qw%yw>HD2&5O@=YrR&P=@K~Z1k4!JcuO3%YXQXgXlvpr6~{sf+$s262}+ZkxD%A5!n3A~i$iiQ=vz46okCTTc54bGx7HrVm*mEon7<H
-5Dxc1T#8TyuN{=&zp13X+Qj+A<t-<>&{8W0~3%GGVMB+*4t`sh;39ZN4Qg!D{Xx;k2<<>4|LQ^rQvC;hUU@w=8cfNx13TV$ktu;V_l;`9-j|
-<A|0(s6&%=bu3KziftJUSqso(0f7T3ZZO5_^19tR;pcm_n;Z;CmL(p1XkZB)(jYjwH-Dq+kl>B)0`A5ItINf%X*8V8`Js#23^?#QDh8=*&$}
-5yu!zdGaifbReZS&Q&l)@&zgQb2ZFy>f<AW3C=wU?t&WRpeC7Qujc_dE`;Gp=s7omC8@U<p9Lv%lB04LXxWnjH7VhGYNci>#Ah4c`HtV~<ul
-$|NUOA#W<1B*>b22r+MIgrvryXjy;YmhoM=h*$F4Yz!j!o&h|OC2!>%^1r%j`;UTdirn602SNq3=e*POyvvM0u6o4i^RkXwb@IK=q8IKEb)u
-I)3t)N8#ls#j^4>l0iw3#{gZ<l-}9IAR>v%e*A)`UI~@id$3q+Y%azYhdBnB#jHD*`{eRPF-t4qs<Ae#9LZ5sTL-zBd)ns3HdiK&{T7ZW>YP
-wEkRLz0s`N6(rUVh*XQx-&|Z99mDg2iiMMqmdOGAiwIz0S%IK?d^=gpga65p5`!8y9uHvav?t9U8F$H&QPOLYMy(0mIAz#(7tkx*MD!8vEXo
-=I^DZO#ZE~fM_#!d}#lGhmQ`1l8*cF5gD;j2?<=t$xHBIb5TYn<9n8QYsOW_8MlIK+!7y}gOKR|Uh>gk(As()oN!Ylk)_Mt!f`btW*yH4)ci
-sxCWIB(Qn`6&;$SIz)C!ZC%x5y*fo6ohkQMQ=nhfo;ozlz0%f^kaALYebi483gfen2ISQ*SL}&<mAr@LSxH-bWS_M3YoC4Eh&gRcpEffhFk>
-xY^hPw8+#i-FZsXZWjQtB>b8j>SNAe2Gh<@pd)7GDuJ(qwNgC9wO8Rw&4TKgA3jXv<K7Ca^Ck8{{BbVPwqX)p(b-WY{_n*91@=77de9BNp@A
-4#EX-~p`tiPruUX~(EoNLze<oa4U481;Zg`I-})F$pB45Y~8%jp$2}PMlknkZ)M-!{9b)4gCuwr&7lEJ?xS)%p6{Pr{t+07vJ~EeXNJ%Q{lN
-U(bk{R&hG=-$UbS|`-nC|2?o-IwWs);)V2YP9?)P$<fXKcvDbixBi5=kEF|>AT4L0Z(9x$sjcTy^a2MxJY4j!eQySeYiM|AdF&bi!1~k5svg
-k|ju2OjH(|BRXVU7Pjx$jTFAx%<Bqp&YQ*_<{a&N*L^6gl?`hkXf}2ZX+ew1pG0N^+C>Igrq4s`LjE8tIo;UqZKingmki(U+jCKQS+P4aoR@
-O{NhISJHyQ0<&M^ET)e+L%)Fx3RfRqq#uxbrIlx5p94~`iH+#TJGb;1=Cm?SzgGH*7-HkNy-#bye6+`5ajRNb3X=9YL+TUbj2QY7<)%46h{&
-uMeG6xkA!>-z$rsZ&5XY0~N#Vy3hawmZ{e~pwKAF)c5c`r8XvL~zi_)GcA+_YC$wlLed7sl{6w&0>r%5?k2J1@{+~&|8HKg*`7n^Me8{)E#(
-H%)>NhRdX6lzo&VwChPC|3@AmQs;WM5yc6q!rel1`_&>V^t!Vm|mj^{lst#B=GhpFb>3NHl#{1!EfxzNJb?^nSLqP3|LaiHD+nG@Cc=~_iIH
-R6(4Oui&>=>c8q<NKD6~EpbluWqsbB*&oIXzYZRChMKs`6mN*@1L77Qw)nF&ao8u7r6LcmEQ<2odUTO)_7>-jVG{<Pw=9|No7#A@bV*IFBza
-@o&L@7&Ya_LJcD#m$}HghCdR5QmVA{b(@%t>BVyr`-5^e3b{m!LJ3w;1klqEBdyOE4y9b4;^wsk6>f=t&l3jT$FL(E!Fq5<K)REZ}Nf$GKa;
-xh9>6lsB20g#DQNk{Dy3&O`}k!F!*ZT*^((emA-2wDOPkEU(zO0rW&ti%70S$tqSVaz@<Boh%rt2aA0IN4d2kVWLgBlf^t>cSf|rQN%sK@OY
-$4#mbC$j$O(51Ma?LnbN7@c4=_k0u?Weu?}d|@w>o?e_CU_NslX~;As_pofO017TPro%AF{MSv86hg*JvF^I}jF#a12@b@#iqBBt=F!4sPMG
-&%LT!y@T9jE%aLTPp-wlX^+&pwFFpuM!+84S!sIN$Mi*I9Hl3l3K%Oe}V>bMq}-6O_Fi!@psWsLh=uk1C=`(hbp~Mx9A~WCdyq<kc$;{;>E1
-wh=2;F6oKRw2`a5TG!RtrQkX{t`}ipkiMJG_Krcv?g93?Slt;s;VGjpWid3Ft@ohlhX?O}!peDy+RG$>P=7KUZmtu5Dd5vkJ0wrZM6-+5)Jy
-@2^RhSh?VAJ@?O(_Bf`hpKo9xrniBw_Gpd>o)bMtupY;-$QPX;Hxiyv9muGAAaFfrZ7im?jchi_xgjlpDvcVGj1CYR!|>lE^a<(_)Gg3sSjK
-ae5QHs<@tmiPEZY64QU8H#Vz4q>#IyEs!FyRw-MxQgeTslzW=B=LgDfs!d+4S_!8$R?-@1i}xiyTeV_V;etX|^PE7(2!5^7pcO{ik|j34TBT
-ucQ*Ej(Q9`Vb6|2<3(wO$H+T#6~y-J{?t*`ANg~QfF!E03tNA+5HEMA^!)@W=_#TJJ*2f89s_zJhBz=#(}S1rJ&!BnwAnT+U{S&>vuR;9?QI
-aYGhxK9=j3u7&+Z7xPzq4wUKkW#BkDY^>v2`JhpWHc8m*41lcn-gWr7@pQ>+rqMIUz-M{Rg-C4(us0oDppNKng$Zuib*oHL@5R3#OSM1HtJ0
-jfV9uPt6H(ABc+5VcYW~^Q|$e!ij{a`C8^cw>fBWgN(Xv6B3HRB){|1`TAe68U6eA?#ds-CT}>@Fs;la1qFl9FD=Bp(%7Y!TF$_xyp8l(eIf
-=4iBvy>-jE~f4=}4jI^8&wf0i_q?*tAjLTWQeaEdy5*V>SGMbTNhMIII{goe`lgCKraUlBLGf;%8@qLg6u*BDVyuohdE730^uFbKljZ9+R@s
-;3l>F`2|H?jZdMxLuLtgDLkz1OG>LlEB!rS8v|E0EFG!kPE9fo7Iarfr2zc!?|&Wtzx)1I!;<=%!o^MhFW>*#LVra+rh1)4w_10Nnsi+{ukQ
-Q0<+@^BNSCd9SJ$lmt6Hx95Q#%By^JkX9eu0@R0g%snEJ8WPutZG)E#A_74)w9iTZ10rM(!jl>S+Ll|EIksUxaSM*KuwS97YCw$UG`oivB7{
-}<_odRLuS-&U_H8@;KVw1NH>^E>Db^*dyzMHIoDgJ^k4{RqA9s%bT<b|GaRQ)w7kK@;jMeND{+s)s&QQB_4p=pR)My{2ktTx~&!xkP8x->W}
-R|D;A#AuXl5DxZF-vgiZVNki&=l}q1LKULRMHn=-Siz%IyT1Kw|riE70JL*mKH|qD*zp5Ef`H|WPsy<R7x}!=l`w;yN==ei*AMfue7kytvR2
-jXmo&?`jz|c+eY6*P@bN>nOHquSiKvBSYOZ_jk4tQ>=y>v_cXLVP-t&E_5B@LsECG#lVSMMnPZom=DH`A!Pg%Ljml{Wx+N|i&xJE(|mgSY>L
-@$W%8Q<(X8pw~`IL>g1LYUmlrBLrD|4B0h7>R(eoS3WAH8OYp1yFkwm)R6ik^&3T03krkOK-Zw_Un>Va2_8pPBPjg|#{3ub4Pn--s-qqJ%fU
-)d|BCJUUqL^A2k1`dE2`eZJP#llM8l6@i}QW;ml!nz2q7v%`>#|Od^}EG@Zf?2o=5v~-2W1Cx(&@N!kkIS;zK}u1+q1R9tTaUzg4_#7{Kg0Y
-Nx-4L>~pu_tno}J4&@f7iKv3j{w01o*lFi)^kt&x%vg<Fbms=KpIiyhh6><_UEAt8iWKsfcB%H<6m%JMmkVa3@9H%`q$Kd!)p@#v#`=E%0b_
-h`Vf$_X^s4%;XEL|q5cdK9a38X@jfK77Szwc3T{EiMvN(j#{L>s=7e38LciBVYBun+91_Zb)&EotLn9-wPcOX<+nWTXw_qh^NN7s^3G_3EXQ
-s^ss7~m5UbSGZ5B%MM-mJj;W6XISd{jdcA7K1nt8wsjM=b`&AF4b^#X&z*gTPP=K1Lwt+knE5-cp(1Mn}I<>40y-8oLb{je({t`UPZNinTC~
-)!q!qM!K%}KV60(fl=7nd(iNY6_0A7FnAh(41a;qMo?4<-rrRJQ%!)s`&g+FV0v5Kz#aPl8|ICH!w`LfHUoN>!V)6t6Iky*fbucG_&L_j9OS
-@l{{vc?g?-FJ7eQ)-H2(@Rzl)I>@B<N06@eAiP$oRWBxrvJGROok{g8<cG?jqzMOfkESn)<+zYdse4L?>2vtNT;W*|GJB8;`_zzicSE`;^}8
-qx?8H9=<gzyVu1_fCL^`>^5$c%K`JHN)SNp8<Dw0XZM^{{&-aA&VgF-3Gs61~0i-uVFyQh6NPkeFC!n1U8n7nfb8BU%@uaNXHm<7;t|9z1!$
-#u#x~~4g&fx^gRx^rSNQ{BJE808Y3`90O3uH&j62UR0Zkt`g=$H8rmFD9?Ao@JD^67@$bWHn85uEJmL-YkD%BB3Ry-s0dGtdfu1ppHo&^y2U
-T;hjQ}_+1I-b@dIOp_!?JHfw_!k;12-+O+k1dF0=v8hihc%IS%CE`^@a*Ss+Cw%4&cxM4zGKb_c&(%17OWSH*=u$U!ko6(O?kocfqfY{t0~B
-i7m%W<#-;%yh(8QA=-1m->=lG@K960H3a``!H6nY%01Ca0lfL&!}_P-cSo=;hJn`rn`2)1|M>O8TRH&A4OuRQ?c`&f3}ZdLhdE(clkbAJ*U-
-NnFiWud(qOMnx(Az?1+V33{XSrZ!EYXHas(qMVI@la3p8thR7ateJj5$EBw>Shy$xMogY~cv`59)_0>WL$X9|9H9G{iI!JGDXV3Gd<4z2L{g
-OJ@UFzR5>Zpe8U_w|?&h4kMBu3v%|3$d*gK#Ghb4^OW{ikYzVdsv&Z;NlIe!U&{PM5WNgZE$i2n*4J>wPV&|dJ8jckl`%!;R6LM$068L6=gx
-^i@?K8jGcvj4M}vcVV()}-h<8F7QSa-1qxUUknT-LX#f_Kh7DpBENvbbC&1q@yxeavCIhxM2K~K_HB=025%BRLC}tn(gGO{B%@E`khTigtJy
-1T@dIr}0dy0MPC}wazQ4W6|!RIh=mB|mckHEI8`2V273a-PZ(jfa$_0MQ66%DgAeh$f+!1Eo*s2H^0fQ5&lo3P?lJP7*l<MKie1sFF7+w)-D
-G<v78u73qvWvNYI_Fcq;0#IFsS2{R-AGF_4{NuqTkdzBro`kk<fPTH$yAhOCgQ5?G<Ja-t#J@!gZN3d_GXeetq?t!-KmSXyPkdYP|F<s1>>S
-W{9Wp9~)bqgiM^aMEMsEf*Vg)}s#Ef+CXcd24fpO{JSxHpBf!6l{)d?-kVE%g;aUW});c|qT2cBDyWg4_PDn8f+{S*MI5xg)*_W>cF3=(&&#
-J=Mb$nqNIq(kD<p!*IaH3SIdfch!!U6QH&QtqZO$}SY$0yZwj7bAks!~Xe`|J_mi7iDgMLpMgdV5dg-)thLIVwNA4IFG*Dc>NljXM)EmSO?o
-@1o{YL+%@q<99iyR)Vqqk;JjiByaBo9;)(O58<J^^O8kjn-IT%t<{<rfXnYcq8G;_}K>tz2aq|{hCor0`pL@tQ(jaYKD{fF?2PM}*TMnR(W1
-J6GuS539K6oCowLupd@XKSMHws&i!j^5Ys0qw6(hWI03!s%Hdk@w$h&7@xkG+Kv5N<)Hwa|tSa(NHj-UYNzFjfyuawO##b4RQo3sABkgZC8w
-{j*WfdtI@tKL*#+pl1j$rUcJ5S%Li1&>Sr}OXLxg=>G)1i|slK{8?dTv*HszK(=qhSP!1>Bbu<kzm9g6SQK;p;9y#@yr&?yPl5AOK;cZ4bLc
-eCGA5r6*hDU|t>y6_%@7~UtH37S`#xTI7@GlKb_er6hBOBxc1NI5=3Ea<lR|G8cs>vd&4Y|M>u^DOc3`-U`?r)+R{A8UeN!<{0pd)IrIHS-b
-4gCbeqjm{{{%b^L5@rT|M-0-ddI*G$8bBKe=Jrxg!?SwyL@<<AyAzGE_KLNJZPB)rklzkk;^Y@Nn!pqthHgxF96O_Kzs*d%W%y=H!S&a*x?O
-u;s@5d;Br**TV7F7SZ7p@);@+FrohuZ#Z-HMi6uV*YIvRH!Fp{JmYjrlN(^-ba=HW9`NR>5{eJ=O@<E9Sc6S49Q?RM)61BKz9_us*wh)1CIH
-NMtb%~x%;@sGQoasZ1$pqC|^2ZQ{u_lTj&j_ee7<Ut1dLEK+<9!^Qn<T?95bJdsGPZ~>DUzA@#OG%d+oD7K4*S6>`J)5(p(*A|2RUB{g`B?*
-ihZ#~--TRfLDMMK(1_UJN05_EV$)rWVyN$eiZtT2m<B&%gYWtYXbeLh_k^2yP{Tgjh86uG_{;@F9V9jk>t>&8#LS4~4PMN$6X#~>kX8WL!ob
-3DKnJbrrL4|tp#*q-11;QC>?4K&)dpQ(6RO!$bN>ezXM@KmAlB#|$!*3I+YD!vX%YuL;AtA8ZYY-GyU@riFgqYM1MpA4a-7834#VLYyq8dr;
-XG(Fzz-|f&M@S`k{E|}^b$p<L~CBi&VhTz!G14Y;t>1SZ1moOY~O~IIM<njOnJ5X#lD6ydqiUA0M=hrW^!I-hlIVdrrpH0#<7Oi?1*CPAHle
-H)r9yzBKEgw;!BD#YZ}yfC9m^=i@V}&??STd5n_?E0F(`a+K)lekn#$IL9D;9Xe~$lau{^YLxwuywR{IWv8*@(m?T4Gd&`8z!{EkFymz=E{+
-a)R`6zJzGic00R$@VZ#kTH)jz%G~EJ%^P%qZZv04W`<4!~!txQBKxxMz#`Sp3WssJ6gD%*gIpC;Xq@e~mc|k*(hcp8SCDKKRd)mFB?ey9V5>
-W%k(9(8#3N)IG&MiQ^7?sX@rjA-cB<y@SFt$3dnq2hyCEoXte6KemQh@NgTWGKqbN1EV8S&0s$=fOd|+*MRYL^bLat9Y$CoZ(b8YjN-Uu0Nz
-=_GKBUyjLrr8S;Te|v^|D4UPtU5crLGIjyw*D(pHSs6Yp#1ftPp422htz^IF!yIPO783U)Ms)!+j4yu)SNx(3`F<D#N7w)s1t`Z{>zBdS5bw
-22KfO}r1_jEZB&IC}Dc<vx7(BxK6I*azv~036OlrxnYeSN{+)#0X?Nf*w8kIV;J6?feFxHt{<_S!Hh7&rO3a&f6zp5fRvU2B@op96o?Y9z(w
-gQ6%OaX2myfzYUZQV;xmuMilV9#H*11Z!Amy9khK6UbCTHmfbY8e;e|(g62$&nZ`_?WFc<AzNgr7c&Bg^+PJ2!Nxm4C*m4&mZYY-ZjKo^bo)
-s`yWgUD1nGJ#VA@t3`4%kb1ad#WC$iob_$$;!)IewY3#)882EUYRG{Y=ZKVl96RsA*V<g~VCp9oeT3OV-BGk2BRUr0bA<=e*+8;UHe^LGW4z
--bWxq53JEk?D;rT<haTC+9Y(voR0$UEoh8oc^z%+#W`2teS?KKlj9@$8^GcMj0sp;3>Hh4cMt}|glVCe*W3GwwK669r?6trG^03E@CsLHkPc
-^?lb|CF?_pURtjj?_pOZX{cLD5!=CDp<)ZG`~!1p$>Gn-fg@BRyjJ)v7FBpj_iR{YmyIcKy%N4)l}vPV$BZ-#f|T!kf+DOScg>#*c#EN9*aa
-;DF|nD;Pj?-t}P3V1k^9+1k57rL;C2mch%Ja|ec_8=TZ*l$co24@g&$v)l%s@{SoCNcXqxZ{eYnYc<6fcDr+a?WDJJ^#^~A;nRTrCS2&a%`L
-ccFqqthvB^t?|%H?g=??e&ry946uZ#Ed%qzSi<}()bI|q?EF=w7&x`f4t~hVu?4K(FQ8g#IsZMlu9r6m0OZ*SVK90IKVRK6IOE>W<=Y2>3Ph
-5|<55671Rs=3AqQQ@Vw^Xu)NkHQr?y&MmHpulauCsZ8{jTgG{N$CmZIGjTmd+5M780);UWrTvuhi=j12_}>7;TwS`I=Npvb7tqKZisJGw9%2
-6K9&7g=HZQPC{B^5-a9pHM*qUOtOz<o1T*l%PO+-g1c*Y;%IMyPnrVUQOJ%fNEv`V0h(_suDH!9u6=QxL<b$ugAa~0?6F;#&1+pRc9{zcHzD
-Tn-#ED?-kEEm6Ecc(L#~AApalbFXX6?cZ}$-(a8&n5PGW+54N|k<eE{#HCZX#|@jxEDGVrp>?(SoZO#?3##Qwo5tAO*p`xrZ-hQx=kCsVR#Q
-Lv2}sTxh=nSBuFtK-1`iQ;xUFme{f8stomv%DOUV-DbRMPOW6WxaE(;7ZQ4?0as)^W7DDnNh4W=9>Mi5wg>Rt4VcNRw(BSvl7iXj+%gr`C{z
-DitEiR!+hdO*!z$>?+xcc30IzPf|6{^|4?=e_rxRIlT3?!m0R*khs30a*tJRQ!3TOc*1ZY4cY-TDS_Z{yavsk0EspAUB@<xVn*;Awq2re1`m
-u=lv1E3<;$l%fmWSRGo5<Db3`2_l54Dqchjd->ZjybPQKD>~)K}T(&WoKoWd*Rl?}01c3r|Yb#esH{oH7h5l8O-L2}&%6v+w}L_HZ2Y?~BAT
-#LLZy7rYBC-W2Vyg}fu4`hAgs8GU2GFbyfpE7oEr_=}1RI3wh$-k|JfeNsJ}lP?KOD$WANWCxK2-#aKPiStXR_z?D?9Id>>UeGEv$4SYj?n<
-`L`WTaHmKE57Xm?9}jQ7+-lD~yv={b_cI!P~5PnY_o6FjrtW~KUWlo}Few>FVAM_A6f#(|IEU7QkOCsmn5V2jw!4T&=fyCT-Xpc;}~Iw}>Jb
-cr`ZvY*k*-i^P=a~GeSv&<^aFxkUqN<PhBlDLI=6XF^9N5R+%*hlhCJV>0cnGhrRPm>Ny6lc9&S2I#SVXQXs-<&T7fXyi@C>`&-XP$*_IZBO
-yqj}7UqGeF>JI?P%WOru(*SwB(vcqNV-;q7VeZ^jRN^;G+lAm&Q#SWZzq<+AWh@WoDYT$g<D|tq2E%OR65bsENUu%}^maFYK;verR_WMfCyx
-51cU-V1nFaqj%7h@H>yf6C%JLY`?S#q>70H0I*)_t**8L9QKzI>uplX#&_$&Pq`9~IlZCzuR)Vr+iMDN|yqNh)v?vPa7hKXFryN#4g5D$Xos
-<y2~1#k^mRe7)2mXDboJ6o<s(QK_@?`G66aX2IDExb=(gV$3X&0?8M-y1{2u2IA8^&U?eM;_R}r?2_SgzVAbSRP@C=dL7z1+u^Kn2yH%^7Co
-m!?jwq2#A|?MU=<s&NhC4>9<P@VR8;K$7GQA2mUY1^#Z6q%8&m87*?zJizk5<;2+MwMPW%G<X^szE%`)Qo6FILOk@Fv?>~E&9LLGAQF$c-Jr
-IP9<-f#0Rj^i<VUNi3aG?A%gt<8#t{lvR~X|!cXZp8VOQ>@4=u*YOyF)h1Z-ucX8hFdc14?q#G4~O_HwzhGJsFP9+$fj{QRpIkcqnxR+@0nC
-=&z!$7RU9Agt7*wn`83ZBC|qswNRDNKolZzj!#icR5k3*H%DIb6qR)iD;eC}(GL{iFFZ)3D<!mdn@<l)+B*A{ig-;#yts_2jGa?>ON>(rhnF
-Yk7+9^k(8=rpJWd+;=?c<W?%uBs_PWBC4DVkFp+ef7K#P&EVXCl0hWKFS#cwK!eRl*5qc|<(3UFt_8QVEz<Y->}BE6a0=D<VeOndn8k>=V<7
-_fla%WXrlMtBq^WW3VE(_&Cnk1Ayz2%9lavOD;K~E`t2n8>Pt^6YukRS8w6pbp`Ju;`a?=`{RJj`6GL;G^rU|WY;wd8Gb7Jn{ioP93ArHtM<
-15pFJF}-bs-O*B1DmqfspDH%N}fwqcOdYF;T}`1n!G^kU3}tmS#|#C2AORPZ=EoD`49Svl|5h81U3cV(|QFQ))(gTv4U@0KRShw*RMj>tJew
-$yj5vce}MvmKQkz(=x^4@=H!A@&XT<m<^U*<XZVUrNQi4Cl5pilv_+^~n)X%oT-UIrn01+oggr4}I}zibL{4&W>VL3Nzi3x$H~W9yyDvf@FE
-DPuBIAWNop$*siS=t5p1Tka4V%H=@N5-be9@imi3F<_W3R%t@SQ9=MvzusO?#O75tW9TQirqH0>j&dQCFrv}lYmkfm~g!jQG%fKf-UoSiBVO
-fPviI^6li7QkSiuI5oD``?ZDDUL-Qn$!}t?@3xAbZ*j*^_atA|kYo$^L3e_Ov=#?S9EV^@4@>xqgWlTs=3-Za*S5<}vhSVJ+l{goni^eJFdj
-8DL|-WkCOktRAm;M&{Hh*_@F$%Ndeg0cVX9!U69z$K`Bj7F3zUirEkHe$z~x@r^0YV_8$2D|_T5gyq0-m(NXj@BM*zDig)_?b%qJQ<8_=ki3
-a~<y|~wO1+a$t!~STQMhBz?UwVobg?qdyXNFH?-ON|2;c<#X~=Lua!rfa3wzyhv2zbym-9ZqL`tKq7tU6Uh?o3xd>l>h%Q=%p^u;xwam>z;@
-9>Pvy7S2z9n)el?~VB6dJt<QmUCDoThfcC9+jOupPJ<IA1PL`+?yq2lDbF+XdDM6GqOkHZzT;2rEH~Kdo+XFbgj;9k{l*m{L2iu<9b0vDy>}
-KV4pNBo{sH5P3mu4_2$^d9+3BB>@SB^SSm?eC*hxl)5$s1kbI{kN7nn4WC-I@GvO%6xqDd7++*1f*WfcGYvQQmmJ=%?&i)4_5_7&VBXvm+Bx
-}<4m^{ZWo-R}NSsvmu(|K**$@Nc*WEb<|zc~K$_qPmEqvJ@yCoS(tCLTM_(962b!6=*L`CN?|muja;BA0^H@5wh)*vj2fV|EhPh-X!SoT=Og
-O}XORcy+O#iwa+E@wi^8ee+k+*|!=c)3`6E!fw*ZiJcxcQy|usCO(zxVB_!!v$7W%ksO2bTh8^k7RX<6=a@Yz6}LI5t=#};oF&dkC4LNEh${
-g$@l-d(n$jg>XC9|ud1G3xVv^Xy`&{1b^Y@0hKCPFUD%TeDa?b0Kv1ZYn4q9Q@2Efdgn97oxlbR5p=1j}(gez?$q7SaMSji?jh{bfPP{n)oK
-{>zV8A_t@gchmYn6H;gJj={L%<H_=?zxJ?zC}r{%T~e~^~hdoM)s9llQGHu?v9M(b#xQ+GGs5$bs^4KxEA}r0g5HHr~
+eNrUvVlwHEl6JugRkXcmrkwcxEEgQRQI8ARBAiR436yqZvECCTRJHMQNctWj1lS1NLKR9DAv8zprqzUbs31ZW1vtPKyt1mx3Z2U7M5JpNDOS
+Wt0qdbf6qKquu1i8SRBn3hmxyDs8wo/fIwLsGTfrLgLIjHD/j+//vj88Iv746siV63ck9HvoD3rm5j+Yfb/nWLTnDx/09+yN9ix8//0fvD/9
+2/e+//7cfO73l6a/98H85u8/uD/9O/ObP/ceHhw8dHjvrr3RP4paHAFUHv7Cf3z5/19zI8LwI85Ywn6qI33Ehf+oGo8eK/3oQz3YJ9MoyDt9
+/gNVSC78pFT+kCGfHKHk8ub/VYwQJh1VNvwsbf7vef5f8eJvsihR/Jen8kvxkeR/JET4nfqw8m+t/K8q3qHS/LM9p/w+76lXXxRnXbDza8pn
+V2kHL7tHUgrHzJYPLueMWGUyPGPUEIyjEJyeBoWxzph5x7rpn8lwQ7LG+KuUIVG08gIoI1vISbQmEkwr+Uz2htifUgrhjIeOIYZCpUnTAhCp
+bjw7gCNV+aev5H1KxGQJX6xj4gxvVNEDkn1y5CV9JqL79x6DlWIC01qunKUESxul6eFh+Mrob91wc3JP77tqVpIzzBcmzz2jmzI+4kw7v8D/
+hMX6GteaaaB5W5D9oYTYGJvwAYAhY7RLmFhrKgjWgCcMdwTwsvGY+eFaVvjTv0Is48yJlJajMPJLb1cXd5lxIUhOG3E3nNIX37hhZj9kn9xd
+Ri+DOQoAEDaGZeHYn9DNWFl1dWEVHahYgxRYirqth/U2oU8DTpQh42OoYDA3wSVxPUzQhoQhBo+vJXDs0dlsBUGjbDOCYxr6+8IP31qzbltl
++VWGdPHp/r9CY5kVpoAH5RV4iF94RshNVwkCXRSscZEOGSbUvkrSeliT4JAPaknGjvaI+HW8yDQxJIF54MVrA8YIsznzBPSRFMKmkUbm+K3n
+HJDAqegMyv25/odPyEwkPwW5HOBq3mkuGsNNmVK6MH+sXqxuB1gnocOEjpwDsxCbvtYbwk0Vi6W/PAaGlqyH1jb0RkZZvr0k/92HKpCuj/Nt
+JmzaKC0+IVcoS7L0Sw+qFqWTgefthbDyfWUMqRc0SlvL4utk3pkgcVHSfL6xbmXTtLxlPNSX39dZbtAZYAysNivGcidMzJeOqP9YEqo8yZgm
+sNksKZKK4yeFTM4AWhf6RVAq+AZVZios+M0C+Rp1VJOh2l/SMWmIQ0hkkiVF6Fn6iqyIzbMmpsjmr9e5YFGpQU8MQOo1N3xMc6n1seobgwY3
+Ykm08UREovI7ECQhoGRo6vsbctOlPJbMKstbsfyz3NkaSG4g5IGL2+HyMdpA3C6P2FghJAuptK17dYmWpOR0vZ4fqeYw8GvFc3mMHNKPmdeU
+FK8obakwXgkCXrPKSxABZJnYuCtkNjFfvmXjcshUajO4GRK6oiqbNJPrNZue6bhi1kS+TQ5cVai9nIJ94mUEVfP/cgtVHZDk6s7NlBTHL0kK
+GNyqM3tzNWd8OuPX8KzgNrY/AnxsEwm/BPG+irc6WbT6IfUgG5TcT+VSKGmYNN5b8Ob+0yBe/bytawY4SuvmvWn/FaNE8dAJUqPBFaWPrjP7
+eRyo87J+5zewKrsjoUu+JYNa20iae4FazjmvDVGQIDVNkrqM9GKR4eKC/QYTIsgjxv2F0PDFKw7bzMFWgsm8oAOtFjDpocFtT8WndIDHr1KV
+yIsnSwaOlWdMaKK6PAn9SjBAe4K4fZufm4DNU0oYl8k+WnshX3QXETK15jJZpjCrVTz2XvxGDddysFAIJEztkTiJCXjzlvKSeJ8IK8+SXZkB
+aF9m5L2SCNxDpOksGS4vv64jCtH9Rjb4aw7a8+ahQSUVIvW6S8d215si2Y3IfR+FnMg+q5ihbC4hjcN/nckXHrzsmII8FjEElEd/jFbYTGK6
+A7zcZEGGuHzC/KKOhGCt6ii1oPtMCF3DDC9qpki6VCCxsAY9s6TStBpw/H1ITLclsWzeXiLBZc/JKdiEUgW6GFoVDjUpVYaKarjkNgV3HUZx
+JFPh/aWZLRqzI2Ig4uTLvfpyp1UZREQzcaYPK87qdiNETBefzqWNeBiHHiJTu6+wyCCC9NDl4mdcNMjWGN0JoIqoWMijPxIpHOqI/ZrN0U7s
+2KQJZGqjotcSjMk0En+7VMTj7eR4ihX9kKoYJmgGCx8nIONMKaSPwyZ+NS/3HUKEvsmaVDKzKNonuXFDWezLctDnnK2kyKqRjBebUfE1t2iD
+x5ohSmJYd0UTBiNSu9rjJlw1pdu6lVrUDYj9NUObfUJuEBnOWoUb+xl5Qi1YZuM2kWqp0jlTNKewER8Rrmb49KCX1gFQAG95ECJHRmyVkjK2
+TSpJl3is73iB4ype1r5ZDC83uHgohwAFvAL86Qbc/15C4EQ4fcNwGUDTcH6aoek7L8HS9O54kV0kFE7yZujJxVgZYfgFPusrtTYgZSEpjBSA
+mtho7EWRpP8yjrgKKEzXhUASKxe6mkynVw2YyTVmrzyAL3a10k5eyTGOp3zsNruoHucuimDicoA6uHlUP7I6iIj5Mh/j3kJc+BgxEvITpeIG
+X0YGbDWBtAAROpdY31nWeSFAJWXCrYMMsj82Pe0O0tR1+n+vFIwA3dNNbCVEWskXyTx815oojdlxqzKU2bAY7Mtci0IhlvMKpJJ7tKAL/uat
+ueEaGsLWFyJi3YpDg/S4iemSNA72DzPHxbfTlzL1U5NNtNzfPLpCWKv3QH3xT/pLaN5aZL7qWWNSk2HWfBpooRF+SqFKNTy71IWp9VQkYQP6
+Mv5zweAqWhS6J3XNKjwkkyXyFClCNv8SPwiWUqWITfIERIJcNLLG5HIRlZPH0B94WWp2bZSCo44QvQ3ImREjIet+A0/qQQIlQdcISBP4fIYx
+ETevd5Us28y4z1KrIvQOCuO1UMnSGcNTXHsbhw9VMGGNRcZoWavQaoYGMvrnVDUYI8R9dQEyvR7CBDNbUcYf46Elk1tilPFQt3ehy5hjccFZ
+xuPUE6uA2l3NbmFEIO2vvE8Y2VNP6hEk1lgHROZak2YVvrrNqOX3ESU3KH5LRYXELRsSWBiuM2Qye3gqGe1FwXWxiGzQITAJyFfYC7Q9TI2M
+diJMZfReTxsRok4PNj8iZXgJ1Kp4G0aqCXjvNgW0ny5GTAV9GbBHZdWUVcX61UHwSmVrQ1X5hEvG1tTHQMZtVNP1v8DWG8ZNkSU2IBweMV13
+qGTcTBwhaysypWgn/qfW0pXPalZ7ysziAR3mDKfc6JdQLWikBLWv9jmtT1QKHQW3nF//YxakYbOEGlucR8FhapzMGbzl463DdIwChLDcXYPg
+oaDwV/pj15ER7rkJZhmORPnLaiFOG62WGriqHUrxkFIkWfITlftR1QVbPC85KI2+qHxmCYc2j9cshz3G6E0Yr3XV5H2uUi5CkUp0KQAM/o+g
+ZkkfcmkTb6o4KmDI3yyhcEq6AuQ26cgUVbdBh67ba7vVU8WSEhlgCxCEcCqJdb2CaHV9jjFGBPeaQsacpInU+yuO3nRMwKNT1juMWZbxG+Ay
+SBcylpRwFbMlZ3VYraqPDIKIw8afUTk5q5mERYeWPxy191+bd2CIoDd1qZYik3B6U+SLymIhRYFe1AiSsVRSUyBe0Vz4vAZKgTScnrDZQFv5
+/3TpKXTrsUTsRNBHrWgkLmNb8R/mzqhSIxYH6BCZUmNigZxbL+Dzc+Xzfp0dZyVkSREzIiticYWo2Oh9jFK4vkK82UUq8BfgJG2tDrJiWLr5
+nuuAEMfIaq0Cg3RTbZjAfRtzKgZKvIwjgWxsFLnNfIp7F+NrKm4HDP9dwz1SDC633iNZf+Hj/0cjcnoEGcqnePLAitxoiJpaZnabrqoxXCcZ
+gtKHKIwnDhTvhfTKE/zsa9NHH5lpltB4blRu5Rh5ossXfy7jlnUhmOD3T6Bjie5GTYBWZDnwVO5pBAmEIJCPk0wZbUvFhZxsuWllqqiup+w5
+Thay2hdwKtLDJGTPLjExUzYSznV6PsNZ3EuCfCvyoEb2MTTcYmmzwyXdT2tlbKl2GjbCZlkecNMWvKKjGAoBazyVaDNIR30UPzMpWv1fFRep
+SUhZd70edyJFaC8fzXRL47elMI4RhfUaDlMFrPsayOTXiNLPkKmZ/N8DJUtlaKzHMF7CfJlFMGgNwPILMla9hjKzg9ri3UGq2bIJPZdT+TCr
+AmpAqbxXXWTaRd+CvuLW6fglSzkmF4kErK+Cmy8YIAVf1lRQiUvBs+ZLmnDR9HoI6SabKHIEL0DfUWhIPjG+KuPEhiHsS9t7ZMcA7bmx+LEf
+OuGpcOAM/3atNJS44hFroN8Jft790CDgNcb1qJA5z2P5GVVRKESQAAwxCg62Fafrp0181a7D9JRS9uMkikvwMpWAfV2c5mMCH+WPOjMr1DAS
+o9M/jVWWF5sgzr6Ov1pZhxmMHTwbZORiR6tKLEQZc9+ZesOySq0uAT5LzamwmuKxa4gZEcRP0YBCPmrdJsmUZ8Q8iDNLzCqnI2NWNT6zh11s
+8iCVJ5o1WVOhNnQUc9fQtRn4ncxC4ir8phF3XVofS3FW1jwkdRnqMWv7LUmyhM7nj0FlmAKdERZTSOeebJoktkj8lUrg8iO/WSQ9owpdVyWZ
+NBIa1tJqspugpLPtIHt5V/WxK7GVeAJraFWzmSL3qgJm2ZQP1qECtLdKnvsCy37XkiwSBjJ/V5uiq33VaQ7ryFYm97xcAYJEplV6QvMnuJu1
+0sncuOSMU5I0pCvlLjJlD1RAWClhH/Ve/5CPTS35UiBDaofxxjYP7CyVvMunib/k2be413OFhx/UQCxFWN5rtQmD7GUob/2Rm4W4R6BS9GRj
+Z0jLIUt+FjG/uRJ5CLXMUwmySoxlgyWetyJks/Q6rVFSKAUZxi3zjfz4kvQfgT4ylpr94KqT4TfLCI0BISmAjQ6jAbtpWqkWA6pgDmeqjJN7
+bjH2q0hcplSApDprSZUHIMaTSv+/BkP9y1abfBGg+u6F2be1RbLigRUewb6ekVR5xGojtyFDm5+ut9OcTVncHpfGKXM9LA0kHNU+RaznYJS1
+Iu3RAO6A7sLZW1AJZOBGKuHxOjqaX0XNuwze3Y5YsSIJ4mvokxEfGXOTr4YTOwFhHBMfxcZPJkXnCYi9l3R7mb2Teyi+tVoD/hRq3qpwkj7G
+NWyMUtiDVL2bNWvFeIHWNFLC3lgLVvAKRoKjZcI8epiR9rUAoCGGxHxa5iQNpBYRbITyCw/xVQBsh4nCzsbn2wDsLa/DJI6nNULXhGSwJGxT
+TZW5k5A3igzqVqZ5zS5+F5A1GlgBz2ddJlpXawrwuC6mFD0t8mFzTbHQSa3A/Y8pcwoWKk9pDrmNui5+UWWUOI/ucSGgR5C686HDKr2viQ05
+Sieo3m/MS1C8aKb0UjDvbid8WJ+jLyn6IIvYm2CQpY1ishFBkb5DXWYC5tb7BQ+NY3yDqHfXmBXsaikC3TwR8LhEO4IVPEmSeoDkXSEqKyhU
+swCkYq5AZyyN5/cLY7sPGdUAKbee4TPzFo8gcWSs11tJ2UzJyNX59QSJa3VDukWsJhVTLgfhpY8AE/z+rY6vrGJpE/ST2N4adel+CqmnLW8D
+kWKQPZ7nT1NHqjOVqfiWKj0E/VTBW1O+yiV3LVXIQJD1M/KvY5Xw8elBJFCObZdZDLMihxcHrtJcsQNqLj2IrPODtoqwEGSAPENqyDWECQb4
+TFo3gG0wL8EXCqheeak/6H7ZRMt25y7ZUsYOyu9ThVAOEFwvMCfmdUtjrrzCi8SLBNFbXaBKGjE6ahX9FUCPehy0rMt4FjemwzQqz9ygRBgN
+66s8hTNs6OntyzKWurmpLaaFkvmIldFr2uNhS5n3K1hZlo2zko1Eqpj/f8VMLdAIVJYaowBglRF9zAx+CNG6hM2c83s2yUwZcfY9IWRUFYGv
+VgPpWsW/bobw4IN6HT8cqBigK8rpWh1o+0BrcINkXozRMAkAdWCK15PitIxY3ZTXfg79y+jv6bNw74la8o2SdrhSeAtxva5C9HQGka8mK2RI
+WWG3Hl5UinFX7p+PScyMzFPgrD/DV4d+zJgueAGT9etRE4WYDpTii+fmpP6EOeGdCmDlIMNhafoUSWBApKujrbxnRQRqzJ7RSEwpXerANSJW
+b6h88jiFBVdUaTeB4HlLdl4lhLkBUnwvXFhGZ2j9sxQDPjBTB4uOifOgNH+GbQlaupuTIUjqXMkFK7Fd1M6q2nIztRgbH7Zcjdhqo8nIycqJ
+5jbElID4buaqRBmg135NSGY9YKXofqhSU6RCts5vw2xo5EM/KbbCXpjbZYyLl22E2hE28pkN2SSIPiGUMY0Q5klqliBaF6Vaz7IL02ssxmqK
+2nLRDM6nXDtdocZKjmpkPUVXPkOgUaerwFXlHw3WrnpdBs+vcoTBb0oZD5+7gy4UbtQV41XF+VvGkEoGv/DKi4R/PknojBRfsVUpmhSCHCJ2
+DoT2V4aJXDNBli08ceEm196kLgrrQKqkrpC7av6ICaKySZWy1ofWVsvmdhvyo3QHqR9jV/DxuQ6yJDb1Di2xNBMp6IhXQV8by62LJeu3k6NZ
+JsB/DWKEK0kbeTjIWcMBQ8zawTSyOcpze+UlM1fCBtUuvNzEjbVdo3QgdZmVSxBlhSivM3j1Dlaiwm/GaLFdzwG9EAkYk5U0TxcLd5LGgpEV
+eJKh27jmhJ5FVfItQu/AbARIfM2MFOlSUgNFT6aUZPoUSMQNEahQOTmNPT4hS69XFOKJMgTalHLpkkgAef4Kw/jnAIUSKLWFMpZcWkmwDKCZ
+xBylkFimfeBjyFFSBJbhKZYhf32CXsVoPLWEzPWI0zIj9obidAQvnjaLL/mXWJgYy3f+vrqn+hngTxBS8Whx6UpFVfHDho08tazwqs99NsmV
+uiFjvzJMpy8+kso3P7U9SnODESPI7T7V+BZlcHQ/1+Ot5Cpgcv7bcn3JnSnR9kqWa5lcENAeFVBwcUnsyl8hQPeBvd4XnFRdK8VzDaUsS8ZE
+BW7x9ZgUgosHB14Ks9wMHt2f/JJ5mm6Sho3hRLLyjTXDeTaX/svNg0oyRau+YEj/8hm+2rRUoHzIYMk3EiIwO04X5lWxmrcAAk/jMKoAoS7l
+fFiVT8isCehXeXxJbwT+Bt4iUj4ECFBMvZGFdJaIKICEdOGghfCOVsjhJybWktsjDfVGYxY+9jUleajtlEZWB6WUyUvow8LDFGKls/oqFaKm
+HI4ZQuwV3pxdIW4NiE7ZIO3R/Ik7yV0zwzpXeBhRAOVgKU43qGLK0iu3kwrGS2QTz5DZeh0brQaKAnhf5LK+HpOhVqNJczOIUglKeUSKSVwl
+fPngGeNMH9FEcjl/sS3YvM14PlqcFuOikdSpBLT1TK0YTzZJyefcsR6Su3rZBEZImTevx3mqnmrrDRLsEXeHpEvQkjWlozEAfoGb1c3RT0Si
+8e8rWJBAer4S9hJL0hq/oUAfn+LpQXdl2MBUNCRw/8sKg5rxml0J3nqCbEuvU0GPI+447TfYwNb4JbGYgq65P9Zgcy6CWYACYAHadesUUT1W
+k5LCbW5QvdSxkXU97u1fdsCG/mLKQkrkNlNhzzIKvpdcdlRD+dn82Ksgs+q47TzvUI9jcUNGh2jEMagHEIlMoMljg0j3IH0SLxklWyjySHC0
+5Oy+3co3JYwWBLGaIdb9k4sJlUgbwUstpla92VbBclV9jpPeNjrDyxaTDcOjhwiZtR32EAG5+IJMLkx5hPOr9MV0xYkeKjQ9JTebUsRWV9kF
+cQ3vxZBDVYVCtFYJROJya2Rq57GNQQG9dC6q0oipQuHWKivfM0hUJZF4HeMICq+5kFsI4SFNLg/cH8XSvM4iULgDPOTcjLF5NV1DF56BK8G/
+SoO1EIMs8wV2eVIqq4VF6TCR0LeK0rlxYGOSh88TU8bcUIq/88YNjZA1SpRYe3BexEcP5u1GoUUrpGmpvK7qAtgw8bC+cNlhzSA1XqLlmIfh
+xzCphUXLljpzE7EG/1tauHw25M+WwopGgg7IldhJFjHQixU58Uci1VOW7K/UJa0MNcu5ihDjq7QnhCJYGP9bibx5y4deIalOK5dQauPY7Pk3
+YKVpqg60TZ6sV7i3/2bI+mYpqkvtgOFQQVLfwE89PXvlS6SHKSkmJgCiH5I5NIO4jRThWBQbq0SnpCjEMcEvRoHylIO42b/Glu3iovk6FiLU
+uOor/GcHvWWmw6cklXM1lLsipXVmcwvJYFmlFGq8Vn7JoODtd883D5gpTtJrXrhHV2yXTMnvMwNCNv/rl2DuS1AC6+liwrOfjxsowVLhyn0N
+Ubl5yG2PLJEGfc47mzFJZF0G6tPkFQONCL09Mvpk8KDIl84OK/iF23iFnCON+cnmTvIceybDMTOQA6lMSjzzY7q1A0puiFTqDSUP9tA1UxR+
+VbAltrUm84ouu4KciVgsPYhnx9wV1jWSXmKw7hdUsekGnhVj3z6UKJ+4i6XWQK0WnJ21ZJkeS2Zz5dFVyP20zgz4Czhfk2Jf1UR3dcQMSlIl
+JLNLrLgahUyGDFd6euvCUlcu2K56rUKAnmKB8JKXuY1FOHxp0jwEqaD4WPH7Kc+CywARZj57FdsXgJG3TqQaT9AlJPBIxjQ2YRVaZV8SaES7
+ceWs52nk3fExoVZxLgyQq20bJdHWsWIUp25QDnMJ91NaLLM7ACm8fctzi7+YGVWgbkSC1SRQMcZUk1+QPlGeOXezpMjTLJ+RuzR6OUvtN7gM
+iZxBxT1Aad0HgjolzoIn42A+XgWcToxeSSvdYN9WuqoeoL2Jd2J8i5XqGuqs1nKnMUwiyjsr4QMb+oKokaDZygijNzBW9NnzjJWQWLUIEtxN
+7Tz9FMoqhcY3m2dtKU0EfL2BVI68uRioQiZq43Vglj6T3CMLprjZfm4GyahmM2Zm/hRc8RC+Bj+n/yLU8AGHPQdNN/QfW8JKnfmFKPXUXo8B
+eMNuNsg9MzfLcDAOlU1M2rcTNCaPXJ70/0k7ZbWeL5vqOvcdA48NVRvChETvG0lQai+5T9RcrEOHDdy4tXhidy7gVsgHemwv+lwEws0tXDAR
+IfSOpiA1v0ArAGsPunjXqcCAadVrRA6eLTpaJpw2bTy4IXurq0vpn66gIXUtrw20Mkdd3TGzg6qJUtZnUG7NzMD0EitXioBasGtcmRUC8aCr
+m1xmroOqV2GSCUb01mwgnpKK54ItazyGXzYoQyMCVZsiTyu6+AmLe5Mxgl5CPM+tyb/iaDGIEn33so5FBIIVjCxfkMibZJVajd0CZH/JlTuS
+l5S/RI9RbviWiI0pqvBGzGvIMcS4a4VJnhKwz4o9P5pP4MwEe3dQ99tWY+J6IevjQ6a5YdPxkkOSsgUIK6Fsh+6vhrBeMb2JUg4iA58pUY6a
+0lwSOIkKMXA0ZAzfpFiQgEcKb5IVR37j3QsDTapMYaWGZOE0yUt1IkTSoyfuQdNCYVIBqnRza8xfB/oCn3INqB3gTdgwuouRpqmyEDZd32NA
+sJ9OZl4VN5t4SBhANlYvIckEWy1J+Ec9LEe+QuYNJVksLHRY4cswM6lSFl4ABVve/Bke1lh5j0Gp1fiIRp8qOOYrO9jLxsN6W6hQx4PXKp0V
+ZYLZviEwuFype0I6UeFuQg2xd6Gv6iqSj6Htl/DKFTT3YdybZ6smxpifn15fbjJRvlkfM6pPiHkXWp5LPK3CqkxCNHO6uB03mlzJMjosJmlh
+uTvAuGzo4mbisrn00feOyIbwKc3vuUGcFJoKMQpbQAzSJgZuujX9iuDgKiscTMP8hQVnjbkjY5ncmTHJVZ60p2TtkO1HXb4m8fwgImyxAtz6
+qVOAWpraiw2IIveyLt9kcpWBKIuPmH+NgHsGvETyoa0bVYYZkwtka0mdKwW9L5t7buYaXE0EIWljS8gvcyhm6MlSuMU6VTlLQkBBU/LryN4O
+BlIOtlCdymsU122gWkOYJXnNj9IKiwUu2LlpzJRgUHs3I4j4bMU0kXXG+f2N18hivohvoNEBWbIRouWoN14VUgG/CPCENPsvyI7cVuABhSUk
+GRer/dY7On7jkvzcNNONXXo+9cSsLGST0uboejNRKZf7RyQ/yHQnexCILPE6FiqilhJ2WajF23txfKF14uzrdWk2r3n1qBQH2VdFJq1CxClW
+Ez8xtYa24Y4MmWFDRD/bE2pVyKdUFhIisUJbdxJQSJIMCR2VhTwawTIuRg4UJqIIJHYdGPs8hoiJcXtzQUgbb72E55WHawWLJDp3xgYTRNL4
+AeH3bXhKK3SdCeSJ+seA1vsq7uHXGL9+hgq1lJrGEzzXTD7yFpGfLv5yJ05W6lSGEJteWNPNxGEDNDUXKEWqn5LTAUQRxElqbcyw9cJrukYn
+W8aj2/aixWg6UMMQ3ovPIFhKoTQragrN6V/klfbaWkGqrTBKCHO80jdl8DJA2oAQYhcLTT+DNPZXxgvg8OCJQEK/FMLfUmQ/Hg1+k59JUroa
+C60lIMkltCU1w5yqObCVCXHYjgRqn9QTy3qKVRc7KYdaKa9LJcw3S+pyrDDPq5R8nKYpuqqScyOGIrjd7E82ZaKtdhMK1muNsRwwta18BpQq
+vvyshDNVHgbSVpELKY6n3Jd29mYxpzo1wgUp0Eiff+H5ollaNmIM7RHR/mq1/uNM6itjX39d5g9BfbVJlkJJQs4P7ua9JG3eTWSeoCJSFXwK
+QT3duWDv5muhIUb+v03Fxgr5FGlDRv2Sr1Necyl2nCinD+UP+0o2Vog1M20J0NtgKf2HzRASI7oW0PhRGRKEQUbjZDTSvyEaRAqZu4Iqaucz
+/dF/hrtKpodrFQuEGKPcQlsGvDQ1yKKKcqoYIC4WX3uacynz8RSZpMlwemrxUGfIeswqAbqYQKAuLOPiSrrioQRLzG5+yv1h7h+6OxXXWHBQ
+WuwjvzFKN+26rsAhgkbfgf5XSV+SK8mmbtaAUjq/lcfnz10QFa0Zq7pLT7/ryYLbyLYaij7Xf9z1cUbPCXPVhIgppRr1N5xwlngJAhteoqDb
+QKQHebAbAITxuDJPBYeVsHnjO3F/m7bB/Qi7F1IYpZIIvdddEUBGH7Mx4M+ledDkIFWXJaog9hJBKFgK9lIP4cukPtmlf8DTLEsyR8aYjFmi
+XFZBWt6sqI3sNrb5V/3fwyvA3s1a+WvP2W5/IQgwSa6SMVWUbwxhHGBmWtF2LnbjhUgfVDe1q0b5BfDBeM+NzpLz1jLL0pLjZZNf3cjS8BpC
+P4R5qixX2mGKSsbD2G/qJSp6PmK81eRrEYAzWHZVnEcJ7EOqLCDg1uFqzh0SU3PHLKI2o6NC2gAvAWSJKJrhP677OXhLz1JwNYyYVq5PUuDm
++p8X/lO+TfWj0EZ+BsFK+mTY1cWL/bmdQ2VNoNGib2+0WLB8BIu7FrNepPUbZQwNSO3yAJTGrjV4GUytVjh0P8mFgVcfDTWmJJaKWewS4acB
+XAnlv15+oG4NGww8iNCA2yDLQk+h/AUrWV1TsmamVBkjxczbqCqvnoX/1XT/VZs9LPA0vZiJPlWFCfCLO5zTwl4ngkptzishKBdRScGT1SGs
+WonaXwvik3GsbmPRkg1uuydVzKLK5aCG0kTN0OH8XZrmguX3uRDrwokvH20cQd5NbobgfZx6IjQE9V5e1ZEOd8EZdFkQ9xuaUk8LtV6WColl
+bH/VC+qB+Fr5zYQhS8bOMC2vCseeI8N4jkogfhwwZdFGkUV+jhvMTzuEYVmSmUskcWIJFX2PaRQaVoy+JZMenOmusISoG1cqn1JVQAkLanWx
+va1SuA2mqmI1mD0YKz1gJmFhYp1Nbh6Sc4vB03xxqwXjRH2x8WQaqSLGLhGMpejWYK2LrvL7G2Sr7SwpcQS95/o5liJ+6oQeI852iGc28zOP
+ZK1YhfTr0HWJLc3+Wk8SOUpEX3g9LnbrjDTayUqGx930obmSpTqhso4gSfIQu2JmxzTQiGxppPVZFGB3Nkg9EOAmzwYz+nxDnhqvjZXx84Uc
+n8atscIjxa9JgYKZ4hUqrFE/H6tlUxrjN2pEcsujM8FKxXpPqQWevTnIQ+VARRzT0z/FqzNpKlebEk+MwWV00+YJllZkY7pUme8zqWMaIEPX
+qG6ucvLiinPNlM8B5MSoLYbzk//LyAdyDM1k6SewJgUoK2mAV18mo6Xx/1JaKlKuaufO/ioXVk0FiHuEC++MUSLmCo7B/EsggFCY3Y5CzjT4
+fkwKUr9HrOnkAzRbPgG/dyNr4Pj0GmuCrZ/Rky+Zt0iR00QkolKVudUANl6Qf0hWTqjS23ZNQTq1+TV4CpArAkXY+rJYIQKr+kiWGJWbU5iT
+1I5P7DVOEF9iJNnqSGORWJicRzKRR4/+g7K+Mrw2E80kq5FDtq+bWI2aiVH1qgCHb5E7W6qOWmYIHLmGX3ZKLgrZvCPmMzOQpcsggufFKxhk
+uJPEVqQBUYJAeKjMjCLFlyrOytCD0zTqmOb1GwnBc4S94b0K0TeZpIw1ElezhST0uwox+txmahA7cV8yzBDgJFjBO0JPVZLJ0rmqbDg3rz9I
+8i5lM8OKDly34avJEvs2oL3tL0GWSsMt6jcu22U4TZxbelJGZm/pRUQUaVAtSir04ZwEk+9KNdDyy68CesSHTVGuoOVaMaxqcGCJGNoxTJd5
+OWLNzJNrjE7Ow+BXeI9AZlmxBApqI7MgxhndLY9Z7fp0ZQmgP4Vv7sG2YSlMyaPoreVjgYXdZged+3u59MHmcOXqhsCrGcBP06glabeXxHTM
+khCnNKfYBkzV5I8TN3I97HlNq/Cps0OMvllugw1C1cYUUmhfk6h1tJMHeEyWwheNPq68KKYK623vAXoNMR6mHvQsPIsP+uTf/9mO1zt9Ifjj
+qyNXrt+R0O+hP+iZm/9g9v2eY9GeP3zQ37M32rPw/fd/8P70b9/7/vtz87nfX5r+3gfzm7//4P7078xv/tx7eHDw0OG9u/ZG/yhqcfDbD4BH
+9cV2WrJbzJAAXxnq5QuwYrPurBiOIFlocf9LA4QqFdA0XAsT6PLK5il+DGghBH4Mo5cM8yM6a9SNRjztqytwzXi57TPd3clZfR5IFGn292B7
+6Rzj/hXX1EGWTr9IglkNkV7jis97qUvSKSpSFRXYo0TCfN27TLaz2nfG0QD4TGFHQMbYqAOExPIajAYyW3LPK9nezEnCWlZ35VMofXd8JARU
+Aqy/+ixtMoBKJ/vAscOKJP2lWNcMgXtiKapeanqIaOjAbJ3AP5p1wOkBwiQVSzTi72ES0tLDbBtoSdlHiVhOB4jdXN9H/xNxqpf1gt7WXscn
+5uZASXhL7EIXyFUmZhb5gFcn4zS1xHwPUH56LXRqXcc6QMKo4cFF3bbqEs8TocG7IMKop0t2bUDXaoOl6PrKwgFKgRlG5TfB2BcVVuDx4SOE
+9ts5lkeo9yU6flLmOXGC/UJO+zVOYqu8EYQv3I0AD6YRGt+IK4ufsv74lfWppM0FQRPqI6kGgYywu7qAIoboGFTeQv5mhwsEfLRGmGnKWZdI
+7/opmzpIBl2FM+S1LOWA9Qj9jxW6ItOA6k9Nv/Pa1Z7FYervmWRKE+AoGSKqfstDg/LYQyEzGb5bi1nhrqiAoKG0CJU4XvABCG6yAF7V9jsp
+Lki9UqEcIZgmOCNG5/A23vfEg24t71nSu1VegfSEH1LCaYL7b0nKaZUiMmvhmcME1DBIW1h5uHFIf8SVcgy+hup0N8B1u9nnp4+XtAJiaejh
+uo1fx/HHzT2CnUM12SGshyA/ApZlWIZTlvlTmrbHs+K5wfyPGMi1hAHFNwyHPzUqPxgDfcwlDYitLHR4U1O0TrfuI8LbdfKuSn7L6JRYZGaE
+iHlJMqdsMxBilB814fYBYeJeQh5jPY2PhfBNpA20hmF02hQslHhb0e3rrOcuv70cSPla4zLyCV5kttAqlwHvvubTIg3cGPiC9TkGofi54Wgb
+jgR6Cg9Mv9kfCFTKenRFz/HmAatGEBMMeN29UlM/szEb43J/KH6I59RGTHH8NYWBaXQ+tIKRQz/GXDmDet38Ve7rCUMzXLIBIgxGkWtxmx7B
+D7mwRSgCco1AM2bT8poVHl7BD8rXd/JYySHxldEO9RUNlbFrSz6DkqvcOPfQZXYxrzqvOJLcbicOkrTmvw0WzkvM2p7mc8Z0Fjk7PJsOw9/6
++pJtPZ1UpDw2/1fWrFO0usolzRjS/dL41y81tHVjF+8D5rVXMWD5f4WfOWIREptZJYEhyHNqpsMgAoyE6x+odTpIY9phak7FTeUH39XkNSVI
+jY4+kS/2PUXUi6YvGBS3wrZ+LYIVAeckH0R56sdD4187jeJsq4bQKx9AF7DXmf0WattArL/0hEI7ApDTMoah2/MIzCYjNowMemjCI+gSPobe
+lA98Bk+QIlJSRg34miWy2JxzpRmkU9byDjdcXOrEnrv66IUIH/kZia6yv2M1tFaBKJ83d6PNrCar2nwv7UOCIrX2FAdFr/H99qCTmCFRyoe/
+scGWqKKxoxTMy2RSC+iOSVgO/CmkPbNhXSkFzSI0RtO2xfyLs5o3CUT/9psdX9hR4i6RjorZqeTMk6lXI12kArhKjzb28AJ4e3UGuMdQSF7B
+vE0sg3FyD+ZZ0cLPeIpR0qwnL5lrAsevuI0YN4mR2h48kUy94vU582s+pL2keriKxHI0BovBDvFtLv5+hHK35OCHbi/tWWvkCe+/Q47uceFI
+1DQ77y0y4XZKXX8EbT6QpGTYzMPcPkowtJo6EsLjoegXAFuorN240KkH51I78ZXAkyGLF5GVFKMgE8dnQP0BJkI63P7EyhH+BEe53RQtTCk4
+hB0/9JE1WmXNYKpmY3Fbtw7LNqQXMd71FVLGWyISmR3h7RvLd/+Rb99pBEAIvWNGukiw3VJTiDpeMBHC68wLLX9EDjMd+VIQh2uCRsJQP1fJ
+2uNzMnR99BeWFgd5rsinduEjNxpIzclc6mUzfCROiPRxspzHlmosEpq1EjLPiF2EL1gn/CWLjpe6oHhwhyoZ6AKV408c6riYglom6IdiPiJ6
+BX9leQt/OQDryxmxvAIqiTES3YujLRgE/fRjQF3JMq4GgVCkS1RoWUWGNTrhfiFy3CCmQioT/ZAKsTkA9BClcwPBC6AriK9zMIrZ196TXV12
+Wk0AShWx7c6urTt6RuORNbckxKrIvUQDc/5PjPzjLugptNlBGLsqkFcbEdZabYLawwap6IE9EPKV4GFr00gUTDUGg8MpMktCr9vNgRgGIUv4
+AdMmNNBwugV90sWfUZ6XsAZ2sQ8VdhuVQ6Qk5GoNvZWvqeCb4qYTuU6KjWoBbgX1aFY8b/lDjNWpzNIFH1X6dS6TYrt0HXSPKctD/Ex6zuKO
+RpumoI58SeF2TuSeBT3PZrqMeNOl6yG7S4qVNdg6QSNbvnmLXqYsXSLIbEXbgs9rUqIFlEzIkEm2tVoJLUK9Ah2EWMf+i8gSPhdetBnqQuWK
+HCfSE+GbD86z/kjhvI3W+An3+AYS+FNSdwNUZXg0XCWdjkElD1IFWi0DaE054eIxfKmCH5rAg7PS9PiRNg/4OUMGf+FmycNV4+Rzs/vQz6Rx
+FnDlKXVR5ev4UkoyIetLQUEbgOmJJWGeukSX77lReAyp3Ws/CQha5arfCgfgOfu8/8GBYuD8W1CooOiqtABS1EbFN8TOUhrp3krJXgjTeYCr
+KIPGvAsQ2k6WFc3fQbexPUJscenUrfEqTOpaa4isgPosptGgSx8vu/qbxUAdXWNbvgflOXmbPvnDTUXGtxX7IYMmul00MelSqb9UkFU7p2Q/
+DW4Z1wAivUoRqi0Znd5ApRIQJ3uKihvQw/bZjx5j3nyOB/MTCyCFDywmsOuG9ZzcfA4NahYHWyNd4wuZgYYAHx2wKLPWlepCb3bUOhTszuhy
+TsqmzMHCEX3cC9KQ9mGc86dSRpq2ryg0vyeg1E/kA/nxTYqqXtxlboMVoGorj00jKpLY6hbclyh4sSzMITuvecyHLHbcJix20z2TpcnkJ/jO
+Ag+sU/IWUUl8Vl6IYTPyjw3kFJYSVeAkFO9vxEqHVwy8wIo+YUv2DXLemHKHcM2hOuYMQ01T1URGKJOdHPwLpJA5yaJEq3hUH8k3CZpK2M5m
+/BFD/mr62P1cN1MY8Vd1x2QkTTl5UnQSr9fJMBwEXBUonS+O5Y4n86oSazLfZ8vOBouA0HpSjJDXJN0MDz8vLO+KD/sJcukfuODQen+dvMMQ
+C0zUJkmTC84J2MBR4oLNW6Mi9tsGJqgWuzc3XbF/2hzlJUCofcwD7XSZyzIeeLZhP9bVsjYIvCgI3H4Se1AEuwv2SHj1Fuw2sv/Mx7LDVNgF
+GwmJbepfzdcX+SfIRMzMbtwtsjKJ3JYw58Pf8rEfY6r8O068FRggoFrA4qUvaxviVhyNJzosfMSWxtWmKhoAvzDeAFFZY8V0QzsM5EHqYXSL
+FiXekzh0728pXDL7dR7sQsixi+bWRlAS5pF4FftaBJR/BiB45mNBL5bGMadZfg1mDFHFRZgBeoXxqBKQbit0MgT4Em1zV/GtMUEgkvyCX+TE
+h+Xtgf8zpNXU5NxEfv1Qd551ioDBgSyp/6MZw+sgFZ6KyB+xvlglak1TZ6TRcJQamHonIoBwxGQd+ASW5Izr4TUEAlhDzrJy/QntIqNegso3
+MkukeedgoE0XUCGWZuMW5iVT94lGb908Ylr65X8vFGKw2/uXHSLB7XCeDR7852PJQlkEGv8DkHU95hYTRKCdqqiqLypg5sZx1nbTFuuNKPpc
+FZBcyZCc0GGurK8IkYzdCekuRtjefA0PEMN0VcwdwNEEibPXWURtzSZInpVIxcdDxFJy8+Mh+k2O18Zdnb6yE+UyDPjWSVxJgisk0TKljwju
+bRYvQaBokoo9yEr6ks7Wxmy0SS4mlv618ZQqXkJf45V5vciU1kx5vwFgEcB7BvpY9tjgyRBeVeLQfQcH+O3rrGZPs1DULkP1/2scup97uMge
+wuLjK91HnhtZV5KmbnxbACE/AwCZrF9OlhxaHnqVSrBQ5yus22MFYjjBodKKon78pb2TVKpUwFnetYWDpxRSZITYYWhE6QfYgcsilSVdIudZ
+msw3gdp/wBiLjpA84fEoGQk0jwEBktSZhnhrKmW/vQq+8YzRRW0wSiWk71cQ1VNYrJ4KjKAQej0uJU8zPXZB+ekqV3nOCOkx6t+BJyqR32Bb
+u0VWLM71P1eiNcMRt25SjZQw+JXFubmGB1AYC2bSw9hD+L81tmEyW/KoMCA+mR/LvhsJ3BAByVxDQ8MH+pxK2gOiWqVrgkQcH0VJ0W3jiGFK
+pOJ/8SJbb8JyZlTrItn2/bCb9SwBEboo3E6qJbZhJE6KExcjlolvbA8QdDN5lPthAQs9DhdRFRA6DM9FwDamk0lr7MwklNlseWKgGp0SwaXC
+en8IjCO9hdaNWUSsm97cVrgi9lYvm+t/esty6AWjNLJEnPWLelkzQbIjUbP2FPKK3hDkF0DntN+HxIIQccABqv6RPxS9+gjikzXRM3NuKf2W
+SdwIkRkWKb0aSH/B2LZUg+GVRYZifm+sJkMPlShyKw+p2ZO//v55hT1neMLETTqtB3wXynMLyVr8xHbubQQ1OST7Cisg2NggQDqX362o9EB7
+DYFuzYAHAtfGU6Awz493uAdroAjYlvLxUga4S5jpSy4+NJp8lAix8bq43E+xRgCu2Dhwzq9R+W+3S4SISnLhuZHDVytRkwNYf1EIAV7S84hR
+tstfF32mi347MC1zWoQO2Aahfsj2VgUfqbb/B8qHC7WLePVktTITjXjHMvXCaTND/2uCGajRryVEOaSQCXO/NE/IS0cywIZWhcRG1r2lI7RZ
+d6i8RgdwWta9wlYUtJ7s4uMJPSbw8SGDh1nsvOhUTTGdntGDrwrZnkA5Z59qdC1jHF+wDxbEqrHbiceWBErGsaFPGdK6vmLLClUbMaFofnxC
+yPhfAE7P2t2uZMrBnrTZXSJnC45N1Una35/ls/1zyzIE5oAN83p2g4s7RE6XyENpX0nhAQnr31BeHVkYjEc7usj9BFDPTmZ2IEodIKuaoTLa
+qVDwFMOPXqS7gyAQBDaeCgHiBzZbxFLR6k4kvvR6zii8HjOt8ebXaeF1Z9S3e0RK+YzT3b/QTV7gNolGAsmI6+/uksmYXVPhjkDH+Unc6GOS
++/Sh69F78gC43SFQsgQ7LHnesZTgJtd6BsjxjODq1XWhM7TdAGQ6LNm6iSRczpwvaeUyP+oyxvaGVc5JG4Tzs5/ol+GUtlShTRDCC5fhmKqi
+96XX0GJwrieTH+w7T1aRcyPBFkMbeb3jMfWtjPWD2NP4ezNXVnSpp1brXy6yNc8pcIERz8OspstYNVIY5NbL4xWQ11Y1qNQALx6/zghqnJ3g
+lEZ4hxirI4zXliP9GXqzozqPBM9wT2Bh9z9x+gKEP3+jC2jeFcdt2Fc3AAQ3XpmFmwGB2bKLmce0nWIYp4jnvfwzS9LWzPQNdbbW3KkqUJ79
+kP6NsZyGaRFZvMPLA5f0n3MeyE6yFGREnI52FVCYFP0/VFZGFuGD88jVDQPj3mtgjzEdJj4TIQcKp9TsArUqc9/8ihI0IKyrLQeByEhh5FAP
+3wC6KQMK7ZY+SU9geCidnpK9ElyqS6iE5F9r7LqCzeRbB5fYSkiy/ErXoNpDQEzqxBGTSPAt+kMCQH0LrgpB22bbIWriz9FDzmW7T0kBkTUU
+wKfE9oSdYeFxYdQ9CI9o/RMxGsKmpHg+MrqZPSSt+0vGJVAfJyeDpH+mqchmY3zi1IHWsbTmkl4Xzz1L4OymowHn7v6XWOvJFsVzUwHFX2ns
+cHHNEGVpQrGKiWsRYSmsYevyovwtXrCDsTYNnTT+4i2TBR9S0vFjuql81LM+ZpCBtAiFeu1Efri4FZHDZ8iE1KsLP38lqpLluA4AFVY1biQM
+7Tqhi2xm5xoBt5o4rM6psUEozd8S8f9bXlJtCFIQPKW+EGcr9JGBhdzXQgf1W/+kgVn82MD41jmVN1Ug6RrbeUTFuSJMOrTKZXkYr5YZ9R/Q
+rik9EqVRv5pPZfbRNfEtdnq7aUDCk7LEkECBkkYAGbaF4xEV+b4uLTxBCaYIoW4LDR9PEuse6F/NuGoseLNflSGEwPXrR8ab+zWSDPyFqFF8
+VFlhLr8N3IJo62aQekvfsn3/SR1kFinW+R9SiG2s4B03ItDvpM1Zx5zcr5OkcA5U4n38ERAjsm0C3Y88cfrSocTmjo8I4Op1wsgyB5z9+ph6
+SdAiSmkiy0Jcio/qfgdWpwjn8QHO379i/vUfoRP7oQOLowjnb0t/EO9UZvB//7k5nb4RNzzNt5rQqvCHTmXNpA66dWwdN4xbV7Gf2/eJjjl8
+k2FnQpogQjVKUi8h9HOAACSAAqwNJ7IbqVXcKs48vrkeufPc3EsVRCETzGYwbfN3uqVmqSgtAxoe4uNXrLpmvBZUI/hWA7dTgEkn4QRWkwUl
+b4pJbKhnCDFAhNjYCIKQx0AYNdA3vnlI4yFa6dyQtv0qgKeQwtIvsC1WQUcpXAXBnlMdAMCB6TrzMjki7TQmXNwiQGxTxCGA9hQq0xkEtGLY
+nxL+QB6vnMrOFVJAaQQlWxxr6I2MfBh/Bpy8VRlmbb+5xsI1unTkVluzrJWaBDy4GeYKURvk0yHFva2+LW9v/rOTyQmRJjzGnJdyoPEV4lWK
+3Ataf1rsaVDGM+vn0zhdFFYZXQNp4as47Stffn/L8LmwoepDtx9nnc3MEm/vNnJEiYhwlO3ikAte62BhDRus3aYMheMBthXcZStU27GvDJQy
+9Iud3G0ukjlCVDpK4lH0IQZsy0KtJN14+Gdlflpp3Ivds6OyxEqFnbmo+f8jSP7L+n9ROo9x4zRE3+DchP6jnnjqRodYGBfHr5H93R+s625x
+PD2XrQe6xMYnFac7bp224vZ96oj8pTi6kpL1Wl2qdYze9kdUoOA/uMVdkv/kms2i3ikEEAYO3KElPpqBKMrBKp0yFXmZ7avcnTxpfVRZuhK0
+rpcU3xiFNhFT/pPQCRibzLOtZCCrMtkmBeCnkAZVAcw+40APxuo+Y3OQNufj6rElgUBb/k4ySiVJMXksT/CkFVqMvESgu6iCMfoqDP2Eu3aN
+VeOg4YmXIdSnZXczrim4xLkgoUzA3zbyBH/3U3OhfUcZLcTGg0LqVqZJhAG3DCEAtzlj/zQT48l1TUDw6nCXeWlqG4uFvmIAqWTEjH9Ytxx2
+1IGVuhDawsHQiZGkKRQ0eFpCnpHxCiC4RTrQrdYoBmm8pHVg8ukbYQdgA8vYNRDeh9l7Bay5wNdvklw1ZsYS8HBztsB/Td0d8GkB5uKYgQW2
+29rt8tUxhVnOvOtYOu+kWUqPWD2l3vm3AjAh8W51cvpRc6rhwJ1MyEyUGyU/o2BcUgi+/lq81bApFpdtGMHqpU53efWl9Oslfo7Rf9+Rtbo9
+pkF8rrwmCntEKE0llaJPnShFP2P0VRJOnaxgyUQCLw4tyOlRyyxCGxDRxq2EhlL7GopxyLNWgV3GIBo9ZNb3KehKEHNrtRHEP2MVPVeBJCos
+XpEBsZJa8xU3FYdZ0QaEi/DPGIV98a7AfcmIAS+slhe/niVUVpMYWKrUgsdiTNREVtacenI3ITnbeQkHVwupkjdojLhNyhc4icfqYddSNxit
+i1JH5C+ASzpj9lwTIWp/CVGnAuMTPFmzFY7j54RgxrIwsthPQdSSEiQ6xZOHUdiLsZJFjDAW1p/o5cwTh3IgJhrX60UewLJPiK6+2H4CGf0l
+j8j9Jsbf5P//G6gURpZ2cK1CtanYUPAS9edEueLVm76KiZEvOCKUUdZ4Qtuqg3VQH85Fc4jQLzIS+I0QVyH9XCdLrOwdhiyHt/ljRZ/KADK+
+HfupytIOdZLW6TRHdSAfWbrLsNvcQOkpCYSP2Egh9yuaK2xt/97gEP5EDNZ7qsOjIgk7b3nE9b0lPsDbuREoBg3rXIhqLhLivQc9V8ZwwnUU
+/zW4hZEnss0w2lZEA842ISt3dSS5ikGQrIqAKJd3UcWI8VGdUfyC+je2M1IOUo4VpHTfTI+lEt1n8h/J0kem1x4PeKfhQ5j0DZDaIWX68zH4
+XAqhmbNhxIYW/Sk5Y40R3DUC8sPq7VoeXG4zG3I/EpgglFKCakA7O25+ow+0EYYmzQ49fWqgfIlcmP3fpo/Vs+ndWpnQpiyuOrYVpqzHTWrY
+SfRfOLtu45RCBBXvZVPsA063zqDRs0b6HimnuLiuLbCFehsVjDggu7NeEBJtW6UZncZbTJWuAT7cbArdCOpjeJ/SIZ3Q4RFFEprW2xz/RuTL
+kANikRbYUkjqoiK9UYJWSNpPhTWUxbagi7L20GYR/pDo29IVm3KJ+1GaQa7FN9eXEPwVls26UvWCxUb051vKQULuUthHlZwgALtQH9pfektE
+Gq02gwqGiyE5IE57yuML3FFjpDjckeUTGasMhwufpyw8BgmAyeZHT/ag3/DIsKouSMwLDS843Fs5+QFsMvPaF6SrnbYfdETePrRLKFZKQ383
+2D+KIGySQydFV6mBCTyjYfa1UVPs5cCIlR3C1pio+yWIUZgGfXf6vweEyGd8jWVtSKJ2SXLwmfve+DSAIXCHlafYasSF81sS/ghBK/RzwYs0
+djIzc7stT2JIp3sYg41bo2VTiv0tsrUbv8wVv7RaG60P4Zv5rLe07V73Vhka6DEOgiodcmM0RP7GSFv1sWKsB40WmxWmUf2ZwIW0f2RYdhuX
+T0CvuVZValJQoJVCCFbc4w28Kp/h1o+fWrJxJTVbQLtCCuxZ4jFrJwp/SdsWejGPN2f6IqdzyBtL1lg8yQsjl9ta8XJkJA4XHOPECjbXok9r
+Kc0krBf1/zDUF7PjkiZ+5WuTz5Yqbqkig4ANll6yg0soBMptIeoIw+LWzaQN/5nDz05VVKs5/g37bj41eN0L3PyYLCVXFY90rdMTUKIWzDYg
+/V2LiSCH80Poaq2RAzSn4IGDu6mS8G/lbDiYb6ykLdb1Zq6IkHES9gJGPGAiRHLAC3xy3QDXwORpU7arcTYPvkJvZgTMIZYCmBavG26u+Ntg
+ClU7oodcFQxYFKV1FLrIts5ugaXXdOXEZ42agYfHyYPhVyPUFaHlbs2IU+MgmXQItbOcX8RpkyGC4opgcySBvk0QsL/yvHJWk1U1yhf2OAAE
+oUrFysDvcyDVFXvPJUuLBHzYypPmCFSLJj0/MgOXuF7n2cNKQHeZoPCPr45cuX5HQr+H/qBnbv6D2fd7jkV7/vBBf8/eaM/C99//wfvTv33v
+++/Pzed+f2n6ex/Mb/7+g/vTvzO/+XPv4cHBQ4f37tob/aOoxcG/RgdQ01qDIyGTNvxWIkoN2/0KI1uxdPfgKwrp0UzLEgh1l9kuCoBXua29
+NE48B7044KUrfoux4ieFrUYyaVLNKnHU5bSkcVfEPH6IVGpAXQmZzU40kU64l50laWIHhyf5oTVVyP7ujANBRnlTo0pODZcA79gKpmg3hxTw
+ETXQSbLCwCIGjut2oIIlGTRqrNWuW5UazjqBE/scu6jgI8Ut6+Y0NKvNE5UoAWLr6b8+cMUlSENbTsnSwlTjJ8pTjtmhKSbxQ0U4IAsXVlxc
+5FFsFvWtw0yLdz7wCKfKy4r0VizEW6Ixdm7u9ohDhANDB6VqzHFCvQVDAnM0eyMlSBINrgPFd8bRGWvisMncFGNjh3NSARovAyhh2yipr1q1
+jfSbiFsZ5HMavpn2ayuayPpVnlESjI+nAhT/ZLFX0qjwEhdwiIZp3DIFORb5M8/BmRrgGz3LBn2pEpgSN06tVHG3mEn9tt/2oNIbvvDF6B0j
+JQnfyr5BwsKpDaTyz8KZBOdjnDeFSuz0lgyUAobGGoAkeJ2tZjHSAdTCgrLinkgDVSZMScYsFhs+Bgf4rCAmxHups9QcIP+CLATIG9YMGZ5l
+BGoaS60UI45T1oIxaQdpJXM+ryGbXDq/MHd6y93lQZRbD+yeWhaoQBoorlglWzaEwpMtjG89KdPM8o2fmYpIDMjlL0uVs/Oep+OjoaVhlq/4
+DtTAjYEkSN0yD6E6R8+XcDCUEaBSkJzs1jlv6zBUYhALCQlnpeYIDzJ2M+Lih0jz+PYqpapr9EJf+FPQaB0NbmbzeJb7umyYm/M6MVGcqNt0
+3/i6tQO6FJGlpuzOn3IA7u6AkFW/mCeg0uDVTzvgp0j/+PYNWbz+OCMmHOnrWYQgiyuQEGxjUsbhPHGb3kIbV6AangKRcTvhp6Xp1tQI3jX1
+gbNbSb+5l8NWISvOUCfPgB+LOGmkxssCiaMYfCCZdYUmAlMSi6knTLJXNhnNTV1alsJMqDNMgrIfSs1TZOdsSShqkOIffxPNGUsSSAy84c/Z
+k3n8h2gwCRHFk2XHecWiDIgsKrd28BUwGGvS0Iv+wI8p7BVpAMat8Dzi8lpOHRTyM8pHFm5UIDZboroSx39uw4z9TiSqyVr53UExx+DNrbev
+fwvgJiX4e1t47KWHsQbHAIWf9FmH+LKJSS6zQjVh+orKIb6/kWt/QlUbGhseAQjMCsEgsVuXKZlW2pKVu2yzEskyrGn8w0m4JbnHVW1N2xYk
+kA25zvqE4iDiiC8mxrGkJlPPIIEs6aZMMpv702qes6tGDl94JkyAd/QV5PCdO/ya/ljoeyrfbQrBky5bLGHzAFlzTIVp03Kgygo3IABOs7al
+qEYPwaXIW5bgPirteM+IIsZrky1s7pP1kOEDPH6Fz9klChoZkTBX2WjjMtov4xSAi8O7G/IpCSDkDLJaeGRBzRkxsCdtKYM9vEqBJ7vGPIwj
+HG+DOUUXyZKWaK9mSNYs2TlJsteS1m7vgdzpafNFRXIxYL3ksFMBGxNkkSzUOI9AklnxJFlhQCn2U6cUOgeSBSwuiWJU2llgA/By8yFXMXCy
+SO3XjJaUkJoBOTfG0DHODlnUwBJV19o9rzPiNkP3pNGgQreLZ7Fpy5Aa7ykvyBDStQRrgJau5vh6cgvCQHLA0lviT8WJekvxqMIrKWpMaEEZ
+iA1YO9a5NCNtme+UQjYPZdkqYWj1ip/Qag/AjeeHy6E64MkKVgUWH0oY4jCzlUxcw46iMS7lyISTpoAh/IwyUQk4wcLZ3XpJrFLMnaKyM8Gt
+Qhbx5Y33UK2e0O3Ip0UD0IV/MUNH3oApVSQ+CcuIwASbxHu33HMaEotI6yR0C1anld2xTCg1lnGJPq912/ZW3lhOuiA4D1IOkpVmAdf+sNzP
+2nZDxoFglstzyRKnKNzHcwM9Z5mVsIYfwmf42eN8lZHEIsT25vv1ck5mLSBZimVfiZn9CRm6Lq30fzF2hFto0af5SecihIFKFPJW+LEGTdM4
+vOZUDBt0JCTBPDrJQb00KBS3oOewJY0UV8W5SapR0sT7qLRcz4J9dScAsRmgqNXSYkFyAtnWoAiUekNe2tI7yBRrBstSvp2AHMRHL32W15oU
+4WBSEZZSW5KQWfKakmS+4KH+0QHEr2B5zEp5V+3ErJdqKPgdI2nIZ2WLupNRzQzvc886m5IZIO3OkJ1rgaBl3RCySnS3R5dhtobAcwp+Iw2N
+9TcxAVkgQFLCIi/uREJLnHllhCWvtGWcRlEJdaCcognCRGutyJs4BcWcr8wbjh1JtSGpsmIxJNOiRSIclGd/8q3p2XIxM3x/lVMJJctpqFns
+9CTJh3dtAWao1uurFkOO3A+iURep2CYRVkdsqw68ZJmoqzxNxPZ9lgg6Fu43IBVdBsuHPcVCc+w2RJVoLl+x5mhcbBK7T0u4vuoGuQ2RTlMP
+qjmr6LKovBFGtUPXVRDUcJ9InYHbiDsSFQTRzJOy256USPjg2eoeDhBHZYoqLT8IQeW9cK6iXNyOdRQ4H09lceyX6LqKO9adsaODw/62FckC
+61XBxyx/NsujPopBbWr8SaRJR9MoXmOJOckjJkPUSjw52Fir+q+ATkhAlRGkdHmwRwVt0Y4A0auZJM/XiB4rBZ+Uvj2Ti2iHbhe0FmkuyUJV
+qjM7FkaiVi2RGijJwedg+UK+Sremi2v7dOVHl7MJxo/Gbc+BHCOlN5frDQEEZ7x0OMZ5NHp1iQrmeou0wkvOEnD6a+KpITnCF9KWXGg+tzBg
+OUlrNM4BZcjvDG1r2cuft+F2K420smT5NxLpNHhF5pLLBCirNFCsyGbNzbcbTJHFnJGkNHCztTdp65+ESBg/BSoHwaxIEr4FxW43RwlI1oqO
+dQIngYQDNJRIn/OZg9uVv/buLnw8Ba0t9mLIC6pcCXo4rJDmoJG8RA6GanjH442NDKlzUwTOsqGUtHDVV21FZ8xsn4RYy8gUNKpIMLmE0sXF
+XKBLYh5GM8aRYUO7iqvO0oOVrUUNMIFcLHxMiR4YDq7abyoLZAaCwS8tq0jgRgiDGbP8FJGwo2RoeOlmCa6teD1IFpCHab2Ps2TTW+3P6Mi+
+wJMcEsLrY3/ptUMBLanov5UhNFPJHIN2nruhsIJGEdGqPiJteYzNXAOEgGzFMgL3EKqI0kF0243wGKQSYBaKM4JcJvzFGWDPCNGILNP7qu7/
+JcEAZlD7yvjYruSSHeT4hGjdgHtGZX4yVYhj4WSurGZZt1wgr+E/2sVqyGlOHHGNKD6C9ucgDiTVXCjUbKA6QjxmyElPt7CarIwAtSIphsxy
+/K4qUQ+5daLfPhgm2E7yUg0kOQIjWZFMXQezBzfX2FYIQ5KYnCr3gxofEn3khbgFYgYUCwCHGd8kDXs4hYpBQgYyqVy3tfwMd1UlW3hrRpJR
+LFnTtv5mQbc5VDXbeWN5YO/WzlA5aJIYlU4goFbLLxOgGrAqfGbRHLeRUSYvZR3kXSkJKksEF6TBH+3Hu4tSq/iR+3S3gL3iqFrXlHyd7M5F
+fZzubsnKrFnNPA3SbzE+ile1nQUaTdTa5DYqIvb11qEuSzKSC7AVJm2r96AqCQIipbjr9oGnkynOImkf2VOWq4uLbw7F0gH5ZreFihJJMNHw
+0E9fh7sypQzx9ooU0yyia8hSnlIssbtLlgQ6IrZxiWeKA6QUHTZyj+eVKYIKHjcafYLsy3klUl9jiwALjjREK1NAzGaDVtaJGY2b9pIwMjpS
+P3iPiZeBLrbCuG1c5VX5XB7DhGb8a+6yvjYbB0Jst/BhbXyxrHFwPFP5nIusHxT7PY8E5gmZOmWBQqewmxwrxf8+LZw2zVQXa0KJBt6PCYl+
+JxI5QA2DBLkBVGBCQODSrLJ4wNGsHixuya6lM1b84sEhzMIDlxWu8/E1PtNNTRU6jcY8u5fgb4TdIwnEYi+JMKRIcKffZIg9wNUHY7ViI2Eh
+QjSNWwuMz7NnJXYIN31lyRu0ZhI5OiRbrbHKJaoMk1hS/e3Yew1SgC6JeJpqxQDUjBWK+KMV1pVx6qNOXpPPsM2rmTCAfJGSiKhL5t/LGsZm
+Nfs00joHEpGabliFVfFPSlblg6ZSXa7op+uhzCkApUuKbeNlBbgZfsCX6M0OlzF5ZOP0n4lzTJGw9WLxBHmHZwb2+8olce1N4UalBomHB8mG
+WVo2rpK6L1z5YSRFlGnUkqsxY7yEeVxYgTr+argUIINVQ6AnePxZoM5mUflOZ+woSX0rQwbaK8PJuLoEFAAeUXAYFAEBS/rBRejeOPrK0gD6
+r2NINKe91P9djFH7xHSWwcx2mD8kr5XySpmosGyVBzA/GoIfaYNRubJii7bUQha55dINY8tr5JniDlq3SsDBwWVneIAcVBIBGXYPRBNEkaxA
+VGpiTndwe/2KsxQR3E7i3s4LqioK2xoakGAlHK8rBFfDeI3KiCAPlTRb6drTU7oGM7AM8UUGYPEqPvfMUg5BTONE2SjksybACZiF+8TJ4XEg
+ySUdtErGB/+kBdSWmxEd4AuSqrCYkcRLukPNmvJsDSTnI165dlkoZrK+s2MfRLnlLY1B6FYFsOn0qyyjx0whTfi5ihdWbnIkq4Jxl/dgYqvs
+QEKikjc8+lWnY7yJrtqYlwatC0FLaf3fxA1OfqqXM1SQjevdauNOOxfPqloleEKMMBKcgkqRK9zxyCgNMiTmnkKCF8FlTlVzCTEZW3c+yluS
+39yR5hEf9tgEiVcU4FQL0Rrfkmk7OZgXQxN23JAVUc4ZBj1IgWWIzT0gKrEX4cDIwi2oEU3hhmB70kJWOnG/skvYAdWWNZBQfXNCOiY4M5Ts
+RRkhuiWn2nt+8YyQjNCQhkOXHkl8OKQrOpBPOOoTlSPHAsRFkq2SKnUVhWEk6Xg4WshLzaGgkfLhF0oCFSkzedWtwhwrZtOEdP5WGZiLc5bo
+gWaNyUiM00lWnE/9Nt94KR7swUhiCBAcpLCUhLZrBOyFiR9QxgDvMgEjymuKV0BIl7ZdiEU/LNGskXb4RJDszLLLdeV8aQvLcpiWWBCX5Ayx
+xqQVaxbmjI8tg0Gm/GGVnqoStx4VHiln9ZKMulWCT4UAjxxnO0Zw/4PTip79sQbcmyqtzNdYzDCHK3qywn5xaylEKNCsJ4XqMLyIXBQF0S2V
+AJqyXQgUupGGOIT3pacIlMdPmZZuS0KMrAlAc818W4kaz9Ygh658aHA7pamr8VMRxlQuRd+bJBVbbCDiqYIcauvmXVIAmKagCVY4KzpLJSKo
+H1SJgywq4bIl0AJcZF2mFgA+HLvYYKVZ4xqSPm/f/AjYLaImMBYhf9lcNCzpC4FkZQWaPpxUUriZoGBdEAjYqaKyzCfjAcLEiRg4N5c4iCkL
+AJ/f+bhi2zcmmENugV/X5dduKl5ePVECRJlLpfvK8PVau8ZysiklM9khE6bcVii3Zh030iYvMbowPtoZvWT3JJgzJVjB64z9NRH4UIX9nwbK
+cBeLhWYYk1eNoJJ06jFWtHq4hS1Z5vAYU8OxksD5jGK9EFkFXEFCoLLXJLPc6hHuz2RsJRfxHFv62DLJzRU4aXr25p84a+l5sk4+Tl6hwFGW
+VgIkdqUEhqBS8WTqTS0VQnzdBhZUedFekmKCLFAqiZNiXVjY2FOwCpU1hG6MD3OBX9A/ivX3dQu+es0+b+WRla3AkTUGmjn21LjiK5CyW0c0
+IUdURSPPgUaLLjAlDZQEKigyxN5RwUj4DfaBJePc4gJR6WEWboldUUVBSiMkrtUea4rhKRkcTFmKEzSKezT8sJbSQ3WqkV8NgoMqi0dXjU+E
+NY4aa68tE2JqMsYCXgBBz2tOtiwhe1UL+M4FEtVw4gzPBFm0Ja86iTtxEE3vwyyQXWiUUr+q53ROrRjoL5cpxeF0MQsvZBmxudgUxU6OGOH8
+iS09o3NXi9x49K0Q4QS71OFiHQFzuA3VTkI2q9s9XBiHdRuNJ5GqseYi+pj2G2WLfPiaA/Ka3jYAWFDs6iRKnhLSvPC0HB39cmkggma/+DLR
+KC2k0cWwXmLCYFY0G8XhteQaH6yD47a9YuAH3RqQgsHEYZawRSe+4Yw08iDuQxes4JBksUFQGCG0ZWONyQSM90pKWUsikmEXF0VmSevAuFMs
+BS7Eh8XPaG6w34DSVyalXxmYYC+cyOEmaeNRhjwnBZpjmoUYdIyBG/ZKpYU4utVLSqogILqcUGxbNBzq42aFPuaqLN1DeraJwlYgctnyzr9o
+ysYIMN2a1oSnJIn4TNMxVtAwvFfbxF9LXoKEZ4wR2E6Gt2IxFOXKNLIEeyeFlG4CQd9foaVFQg+w9SwNXfS63aDX3nDycGFZIiSAZO52WAFx
+oQikhHPuFpGNLMtn5ROuaIzmivVsUWnwkIHCsyoXq2QaUe5wsFYZpAJNxh5tAH6KmySa/0zHyuIBKBYomtOFlnuJq8pCQlrScT5Btzs+Um8W
+jRSw46LOzIhnM8ELWXZw0G97AcsidshazaotCir9XyrnruXM5w0S+aQ1ZKE/NOZbToejwhjdb2SBGpS7EgPYg95EQFnJPZkYMfzI0TyE2Vdb
+qoJu51CenQJrNgsObVkvkTOvdEkKaBmHhnBZzKDf1NAYUfkc97XGX7BGy8A0qe5Wk8PK/v4YjyqQtOsM8ODz17gYIqil9WXEnETFI4UX6hrX
+e2nrOVpaWgq6iDpHglaGfajY0t0MzqxKjSuxt+iQbbUh4a4w6tQax+gb/miNlKkO0i3zU5YBNX7wZXlZk64cVeLniLXSnFYt6DXFbiTxnhX7
+a46Cq/gnaaYsj+iVIP+CpawgRMi8BWatMKUKpXRRan8xEwDTdfLZ5Rb9SeZjRiMAC1FMH2KuIrtK5EPU0n4MF5dVSPhSZdjyt7qjp4sCe+0b
+SHWULbU83hTPKs8uJHRqSXC1ohvr7GaeYQ1eWkfBRSqCW6Ocs7rY1kSomYVscDSBcCahaW/Gg5agJ5nbtOPMrU0a5xcaLVgCFlCEcPZ0ilAF
+NQshyq0NHmAWVc4ow2WjJA59VmJbssCoREYMGuWyBexQtiCVvKb0/eOrI1eu35HQ76E/6Jmb/2D2/Z5j0Z4//N3+nr3RnoXvv/+D96d/+973
+35+bz/3+0vT3Ppjf/P0H96d/Z37z597+wb3RgwMHdu2N/lHU2gjs6T/d1z/Zd262b9fuW33nWvrOhfrPHZzp7z8/XnOkBkX63r49hKYGjwws
+NMgBT19dv9R34urUvoNDqHN0dOzWcO/BgT7XwaGZs/PRa33yYvvuIXl+1/n740cD+xrf9s7cPHHxkBy4dOvclRMnrsjNBxYWh/bvvDt05+qd
+kSPHogt9keOzEyMXDnZ2DhwbO9t9bqH31NB8qL51aiAYeDt09jtzfZ3z7Ufuywv9x4eP+npC22eGRg4dem92Yig61tO3f6Kv9dD+0JFQx93u
+W8f6pncvHLx49OKh1smRrsG7/ejqfF9P4MxC360+b2D4iBINHhkbmjgQWei70xDqa93TL++fapg5G13o390f7Zht739r6F4odLxn29DMzpmh
+hr7Zxhll6NJQ897Zzs6WC7cHDjbONs7JFyMXR/Yu3jnbPdV363LT5Rv1c97W2fBU421v3duNYyNtC43zwStXp8/XX+ttnJ3xXTi+uHhxdKrm
+eN/V+d6ppoONE6F3D9funjy0+3hwpvHc2ePtQ+eOdA/vHzihyAt7Iju7xid8d0cmwt9F3UPXBucD26duTo7PLcyHR0aH9kwNXu+bunh9/tbV
+4dnBxsnh3ujE/vPDI02T+xfQvuHIXPX1W1cmet6b6gnNz9xApw/ONF4LNbTt6Ue1faPTZ/t3Td4KDXY1hscaZqd7anrmfHdGd03NDIwdiIYW
+7t1vuDEUbD3h882dGK6/3n15aOzmvVFfh/d2YPvAvcG2hd0jciQ84tsdGto9On3QO17fF9w553M1vrfn7evz595277+w83xkcurC6InW0I3d
+3deHIvvOt+55cOXdycnD+6eaOqfudKHWmd7xxvl3r+8f7ew5MdC7p7f7zKnZ+2cXum+dmbgVuj3/zoIUrT0bHp97oFye7e9RJu7sOd5RW49G
+J+5e2XPsRtfU2PVbw33K2c6mcMfbtw9dmap2n7vWPzza2X14qHZhNFx7res0unD6cPexseoLY7vG9vfMjoX62m82+6aP7ByaOvJWT7gvUn2x
+5dLcoG9u576dY/3fDV4L13e3uaYCRxtD3YHBtkuztdujrgl5183GczNTN/ceOHHJf396oiY0r1w7cujegZnDl05NzrcMn+86uzDS2OWa2X7o
+0qGpRTTzYGHy0MyJG/2+gf1HLoyjU+erZ+/dPveg51DPu4tKb/fMnYX6+RtnD/RF5m6emHTNzY1LjTU187WTdxdm62eO+htvhVy+0cGxkeba
+81PHOmbmBxtDgb07F26gvXfnoyfrbx497r97oq4b1fl29b11YDZQM3esbWbgwNTC6Fj3wM2bp/dHGo7uGVBqjh7q2Vc3NzfS0z+17Z2pntkp
+97np4wsHts3NLE70XKifW3SF/b6pM759gfF7NxYOPZjsv3h/5/RQREYjp/pCs9tO3A6jxvp9925PtY10+GZc/r5DUo309uSey5ejkfChhXcW
+d5zdKS/0dg4tLh5suti/s3/y8NDCqbe7rtTfOjW22HXlwtXh+zsetJ040n9v4jtnLrw3c/Pm/oYT870XpcXO7qruE9NNdfMXO4bbJgML+6Nz
+fb5z8pFTnedG9h+7Ebjxdld0aKfS3DUxeX18dN/JyZHzM++O9w6Ph47c3Xbh5PSxmfciDaHA0FjbzZBcFW2v62uPzHZUX50ea/X2nx7qP3rk
+6q6euzPnj4/31E6NTl1arKnfNRtdDN5vWWxumuu+3TjZdGn/vvu9gYmRwKh3Knx170zPpdt+V1dfd9TfFZ5/e/uBPfeOHjmzuHg3On1s373I
+xSMjfUOzZ28cmb83eU2+dn3v2Pn7J2fq743PNQ5MjVy9PXPN17kHNe3e6b88M+/atad5p288fH8gcvpI/y20c+pmKzow1BidPbdHOTc2e+9s
+ZKZmbzfaNXVtsOPY/YWF452t0aZT95tHuqWukYVrZ69G99zYjcZ339p/b8J39fb4dG944ODh0fYzzT19fbf7Rto3l3VrsGnqUmR2pt3VM76/
+2Rvq6vbvblF6F4fm2i/NXZuYCfe6wsGrJ72L041Xumfrp3rOXlucHGpelIZHumbnbyyMBgLnZxcV/8z8zMi5ga6FpsDg5W1Xx6Jjhx9cvBcI
+73QttgzN3ZUv3bt3Zc/i/InAzMzwzoZzyqnrY5M3mq6NVU1fG333+tHo3Yk79w5Onnu7qs0l74o236ge3X9x4kRNKBCYrD/d8t5COHpkbnws
+GHl74nTtqflzF7pmu6cjNXsWzu29UTs2UdW7LTD+bueVpu7opK++/uY1T/3Qia4Dg8rpS9PbI3uPP9gjBXx1e272LoaHtrXdvXVCjux23Qso
+dxqUo7sOHhhdvDR79ruRhpqxiVuR0OKl8MzEmYPTF6K+Tt/c6M7Re2fCM3NHhueVE6NNHTcn5w7cn20c6bisTLc0nbsdXlgYnqypPXXUf3Fg
+7q2Ld28p7717YKYGufpOPuhq+k6Dd2K0f6GrYU45deNs3/zk2e3HZ+5cXOifv7X3wNjdurd3Nuzu2t3m2jt8pfuiNLTY7Dt5/OZC/YGjIwNT
+syM+6fxs56G56vmFjtnrgweip2aiE1OnOufR4YvH97aM7ru7v+/02cWFUzc7Z3tCk/2HznXtmX+n48LNkbFjfdWjfRH5tCsy2RcZ2X981tf/
+4LujPl/roq/BP3x+ob834js6VD/b0Hu9zxcaOjtff2F24Pxsw9j4g7bbU9/ta5YfBOcXr9e3jQ6dCE/0Nvkmxufnr/Sfvfde/eF35/d2nDk+
+dqXvYmdA6eh2Ne3qHz23UDMV3rd/bqGp5frk3slo8+2Dp6aCJ2/P3L0aaDx3MXjw+mxj50LnsQV0YdEdqj5+fdjf2H905h3v8Omdw6dbJhfn
+o1P+neh28FrTxN3oTGdvy66W7QtNnZe65m5Jwbkj0lvRyx3SXGPfiTuNA723Zhp8M5O3pdN7D7yzbbB7sG+wYVCSItsHa6r7ZpRIffjo2J2w
+q6VJGooG+voWZP9MZFdgfrRm4vQ5FBkM+4b9FwcXtw/f3S8PTs8G3z17befo6ETViBLpuzIeuXTj/nuzi50DE7vP9t+ZuXGie/D8yFxb58n+
+vgPtd6fdkjK7u//6gwb5wZ6GrqkTFweOResXtiF0dvZasKv//Nm3O7e7L0mL021ndh2cOTbd1nDlwt0jrrrh+UvSYNvR46e77yrXxm/uvTZ8
+cXbmUnBmrk1RJo7tnDx1Ijx3tmtq5GLHXN/25gsPTgYWtk9cOX3i1Lm+uwcUab57eNtiz/TJ/vkLewb3Pjh9rNnVWtcRCLgDg3Ud0UNt/dsu
+3mmoO9o8MRDqC586en5RPjLwYLTNNRnxRS7dHVq4uNO3/fwJdL/m7OkLob7as+2z9ePnomN3Q3uicw8ezFb1teydD9+dv3PgRuPRyODIsdnm
+c1cCZ6L3zrqUo/P9kz2TDW/tGB26OlZ7b6Z5tOvEvUM1jecPSm2nd52drL/bfqS662RNZ8NYw/x41b2TM7Pv7J454T/df7/v6M6qSX/32Mmb
+792L7pvd03xqrr6pe+7BtujBvslzjVK9NNZ18v5o/+j0/oUTe87Ny+9Fr17pGx8+NTZx8Jx0f0f9uP/qtNw/P3S6ra/nZiSys2PqTMsR9w3v
+lG/g7q2WqdbqqiF/TV/L3PiRc73Dl+5PuE72DEo93YHO4ZmuIzsPHDk5cfb62XtTk/6Dd2+P35UH7txbWOicO9C87zv7ouc2sWLO67p2MjK7
+Y/hYdHL6bm/PvY7W2sHx0ZNTi/vu7RudPzi/MDbTc/Tgzf4j6KbUFbx4MOLquqKcHuo++uDo9ns3h0ffPnNrdnJhoTtw6dBe/1tnZ3u3910b
+Dl+cmz/7VtvcpYXxztneg6funTra2XWl7zsdzRcfzEXrR0P+6YVjZ++emZi4pnSP7t7kG60neo7XH5w+d+xM49U9gdMjd4bk9n1u6bxryjUz
+575f3dDQ7hsaunF0fDbaPrRteEyeaKxtiCwGvnvoWPju/gO+s7sG+3ePjjeOn7k82j05Ve8am22rP7Z336ivenT33Xemansmek42HTkd2D13
+qds7vPfy5aOLR6O7rzR1zdQ1Ki3jze/Ozdbvqe+aGR4eOB6amLxxfLR/Z+3VxdtTV6/23EW7Jw76D843dp3dNn39TufCjbuTDZP3gnunrg72
+N3ZPnQpPHLp5vXE21NLXH91kh6eiykDDdPMt187jC9FbTQN90cmLI9Peocadc9fcMwM3pvtP9UzNz57oGpVmGq9G5X17q+/0POiRv3tCPvLd
+oy0Heqdaj55F3QtjUzfvhhamFntGfQOTC+d7I1PXBybQzshI/VxwatfUjfEDEyFlauHBrYGLvvZLkYubNWdKeSDLN04dbZzznursa3swMLZr
+tmXfcHS+d6TzsDQ20BwORIb6ZueHlamrgW3dPdHauvc6LyvRcwuB5lDNidsnmq+dGA6Erl/0d96fD04dmew+c+b0g97Zqfbh/Xv7D19zv30x
+OjXX9N6xhuvVi9fGx/wzBzqnJu6hBdSz7/7lMwev34hevH5Rmm89frd7YfRwx/yOcVTXIfXXXdo5fBRFdx6rXjxV37bXp0jNPl9kmxJ4LzB/
+z+ebcdcFlJr+ifHxsfHuqXP3B6ILwYHWyXZfNLArumv/gW3S4O7x87tO7Op073JL79b2TkVHervPTUVbb0m13YHqXZcb922b77872dq1o3t+
+1/DRY2M7jtYGetDxo3e9Oxd9Fy9UX9oxdMl3oGnf2IOJqtajgQtjTYdHrwVCU9VvH9+x49KCb2x2qvP45FnPzTOzOy6daQteungXSddvhqaq
+Orsn626eu9c5FRoZO3fmzI6OB4u3286hqw+GDzftHb114GDHkYno/mPb6y5PzDQdHh/qOzp3asfgyK5r86dDXZ2NE2Q9+uCN6dHErwJ//ujs
+v5tt/DFCgT/7rb7/5Qfos7tryt//8Ae1ycjG8ZN/eqoxtOM7udbC0sv7rX/i/on7X9/cN7ItqQ2igVOX5adoyf2XEQ21LPahiPoU/S6Sv+5D
+H6DI8X+SXj8d3uSW96sCiycu//POrq6eR2/VIqR9juprXAM7+tFhhP7l1OVbi0PzHoTaP955Cs0g9FtaH5r9xRVFOrgPob2BP0PXPtDQ52gj
+8qptU70fuRP+3rh74GLTWfQ99G9TQ//2Q38aPUbHwmjn3/ybHyC0Mav9/ve+3eZGqO2HA0PoX6A71ehfuv5F6PTPNISGtN9Hkzt9KBPyoy9W
+X682fDXccfh3c1d0fo6Ondv2Esm7EepC1ae2oY4jqT+7u9KFTlyp6ajxIhS9Vu9eT3i1tz6XHrjlj9COveg7/7qrdbg9FpIbvjwY+f56b3t9
+73JTAKHstdqW/ju/f19B8Qct6PtdCJ3ffTu9519tHntkQF0eRkNhGXXUoq7WHtf93+s6HZitRvGHFy/3PUeZ/QjNTKLAroFAd2f+Zqv/7sFc
+dbsio2uBD95B6mX06ifXpVSfty87jmp7gwj9s7Y/eCrVnPwctaelKa/vidLSgHo2vXWtY617h3/giYr8txqWB/f/4g/7FqVCj6s68E+k+bPI
+hwJocBzNhB80daPcslOuyY7VQwh5u6T+EGrYP6o2foB2dzQdrO2tz135H/n8YENuF8oe5L+TqZ3yfBxGEdS6frLmQB2aGWj4ahZV/9OO6/+s
+/+Y3qB2hdbk7PfZtAp3p7WlpcF0PoBtu9M43x9CDF9d2PUwe3/TzWK6h897lRvRPEZI9w+9uTroX7UZVs/t3/BZCre8tIzSFfF2L3t8/EJns
+PBL68iW6VtPS9OpP+v45qq++cmrod09cO9M9541n5M1FyX40k5vevv4PWjYn+0/uPOhH77jRu2704TbkR9cPoN95e+j/b+9Lg9u6svQOFmIh
+AAIguAAkSJACd0oCN1GUSZGyZFtS0zZly5YtS7Zp07JWS5SohVrKxCypSnWnKpOkqpPMTDI1k6lUptOT6STunu6Z9jS622t7k20t1k4t1M6d
+IkESxM137nt4AGR3VapSlR+p1CsA79177tnPuedccAHcB46W9YF9RUS9tIg23XZ4zO71tKm2Z8XyaaInaPeRvK27qLXnNhnGjgS/V13V7nmq
+iLbtcFIXZZb3mHIDWb3U2DXt30ev0etT1OgxPXF4UTe1wha2fQUbp+dpm77cm7Gqds2mFcGCN4lepEY+dlpioYPkOxo8VdRLtYWNL+l3eCas
+l0LemgxaS9QcmHiJCqmCFln6Nu/eML3BEKIZ2g1vsqyuLewiT7Yxt9FrDRZTgYHoJ9S8v39or1h9vGfFM7TnDXptfaln2gbH3kdZgTaKm/X7
+dlL8TXfrHsrbV3b8lSDVufs30iuUs9xEqBPo6VfJ+Ja+JJvKaIn5LZgh2OB5fPPuL6ihpjYjsFZXX5VrefGAbSVVBvP+bWBxtPRRc8ydRa78
+x2gZTCe/NYBjz27abSFHi8tJjbW0uL5uzQ6i0JHF/CVj35ZmXWlZ6+ETy5sfL52w1BK92Y3hFdTZbTLT4VXD3cUNNE/9g3SwvnoNHcsYaY4d
+MlcRlfPPHDxbkbO3xuwJtrc+XfM9mlxNdVS9s3DtR2sfWVZIzSUttl00U4p8NeUPbqPHW1etu5cb9b5pbVzaRGRccrjxILnefLXnBEX7aSuR
+j+qpxZlJ1mH7lk4BVo7tKd1B3k5fS7yJnqpuaOS/V26l3FDdy5Vz5U3VR/kLwd733jVt2tOw7GdN3ccza7oyHXG9Lo/0ZvIEOkq3vWx5fAM1
++Q4PE000Q4EVLatCrRSFcRbl0pZHa6pz9RW0q/m9xpaqCdr2eoyO5HRYdm6y2Q1Q4KY4PQEPRPh8TB1BcrnpKP8zvh3LSJ9NLc9R/hzlU7Ox
+8HXydOjdNeueddIHp/LfafF6KHuEnu3trd2SA+2XTNV4pR34z+06FzfvsE1aNnppTf2TDY0+evPWatpHPfSWjZoec5PFXUpvhe6Tp6fhcDeF
+XJUhW30Pcl9PO1X7l9XTWz56K/hMLaLb91gm5R525bZYKLTbGaiZpOAh6ixaWejps6wrfdWx/jGdjzKyAzZrbn99XXfwKh+EZxXHdm9d46Dt
+24qO5eYvgsor+8ym8uDy7IyNG0MH9lITPZZLTuqJGb05jzdTVfPmZqoo4e/bgr06o3nb02sIBi14rvL5zSzNoRryG6sh46alWYanGymHPJW7
+QjmzAJpftoGe7dnsW6nPpacz8ol25gb8mcb9z3KY7XZTffCgO2haWhqiVtq+y0hvtdDa7K7mItqab9qfWwCSpqzNa0rtvT02WlzhCvmXL10y
+VVf4q41Ea5cusR/KhxGdj1Bw/tXfkPc5f9BeCKcKFdV43yza2grDIDcVRhYK6PAyZDMqrH2SdNUVz6//3jOFSCobaNfBzC7aus1OnbRmCa1+
+sZG6gu69tq9rnONe45nAMaJOF1USNenfOEKZXaWrn/WFVk+PrDoRLXfkNzYsm3XlWAvXkpn8r8u/9WHKDOwBzUdhmeCrNhKnkKa2hk4c2Lph
+W3fg6FbqcLyR96P91fRkF9mWr9u/fovbgloiZKBQm57yluuDTaGMDZmt+oJfHacDtJkaD9C8ay9NvlFeZTDTdo/HGjBRZZ65ttfQGDhmW3og
+a/+JYGzudf524kNq2U/VdHRNnqPd/sVp07IqWz7NNDVBifSCi1qDLVk9HfKnZZbQckLy3kMvGGijqwgZ2NOn14+NbFyUYSProQUKrjY+aXc0
+NkBJkMpGlfpCZPzKz2pCLZmemqcLC9esOHhoE+2O/og8Gdm51BcqHtlasa95Py2mMivySt1wzhkd9T7f3no0mzKff2WJK7RssqGkfHkOtT1D
+VPosHct0NVu3ILqDmd1UO3St6hnfq55DtIHEFBXdJlM+vdF57HF2OW9b66a1lu1k7j+wlI55ThTRvtZ+cpgaHn2xtOOoYXGrK6/r0GZaUbUx
+kyyhgs1FNW7jy1stexyHEaeh7CbK71xT8Ugb7Tbt7Nv1wfayw1R7mPYVNJb1dB7+W3cNNXRRRi4256A5tOw0/7ne6aw1tLd5XVnFMXpqJ23v
+mq98ye5ZWu/KX0k/q+irO0JFSzZQcBPlvkGbn/P0Erxk2/5gKdmfLDlO80sPPtl6uHwv7TFhZy0j2rf0C19lqDKja8Uin8m3kkIfbnCcqN53
+hEq7apFedDVUg9DJX1rRuSG4a10TbcmssD04ZG0oPULHclwZfUsWk8dB5RWLyOIvLfT0LKen14T8UboZoroAgqLxxQIL2V8JmLZQ9mvUj41y
+5jfOY3OGQy8vxmbmN/nWztMaX1+XJUCLO84/pfOse9q9E5urfltOaLd5pGtrRUacHu900Mq9rwZDrtmyN6mzYEXDnuEjdW/6huZqXJ6612l4
+K1lakYu7sDOQ4xF4UHZlY/5e617/ngKTKd+6Pc/ytIEdzRxyiNZZ2ot9od9ZO1378i4yf0ylB+B1ZU/caaeaJY27qKakqiZk7qLAUTo9V62r
+bMrVke+QrnsNwsZbT9epfqP9qDkQ6O9Yz3vXurbvzWdR327acc+YWbmzM3ScOg/3osrpo8xC70ZkomUfVNS/sodctG0duXdQ7VFnf/4GWwge
+nmt1vL+bGnOsBw+2HjUs1zu9OwvesAYzC50nWvcXrt2QQ09aKmy05yUH1fTQvqZi64FCy5CrYjPVFL4xsdS2EETtQQ/o2bxYSdmKnVTUd6Ix
+46nHjp+pLVhPfUHKa9u/CftPbW9NYDfqP8px17Y9cpqg3yU5KKdQ49gNK015+uLDdMDv2O6h/MVOTyBGT7WTrae+lWrLabvV7Q55aWf1C15o
+MC9gMi7OO3S5r43cXtraWeN4LGjz7iffRS8tWqpHebK/8lFPwIOMRS/0hm5R9cHgvmrUgCFnZV9/3nLzRtrV9VojbXs5y9dIMV1kPxeMGa5O
+U6OnPlSP+m3xW2uIduxficx5gKidllUgal/eo+tY3UFvlByvWddLvcVVS9Zw1UV0aAcFd61cv5K69xHVm62Npc5jpVtoCr5dTS8FzWz0PVTk
+bDnmCG1qrY+tDVVQ98rNS/inM/QrsWsCy4sZ9KCzYIvPu8XeT0XdyMpdod42Mz35BFa/uP21oks1/qIvg7Wbac9buzsuVbr6yG0gQ1YzbX+u
+4Sl4saCWHe4cL3be/YbQaeyXRNmrUR8+9ciBQK7rODkqQkQnj1DnRrpBodZHiVbWhfY3v9aFuF5l2dZLubptRt3+OjrwOnBQ6CjB+5B44ZTe
+ClTaO46gTKICyuuuq4WGUMkd2k+/y3AtpQOl1ByvXRLKrHzsS4CHqLjutxlUZ3iF1nVeKMK+Tgf7Co9T8Alq7zGa6YXFYvjYUcuT5SH/Ydqw
+b3Ef11/k3odP9+4c344DdKjniaMv7at6SmdtpH1Iw02Gvf1Z2PtLKl53VcOjydK5Z1krBYqX3+xb/7hrV6OFXKfKLP5XXu4NlvRdrD7QQ0jy
+VqriHwd55Dv70bZDDf+3+lEd/f/r/+VLLy+D9kpcevVJnzLy+0YNKRjSofS/Z+bh1cnr4TnDd6wypGFPnX+Y7sM09Q9BffvJ8C1O9N9BNxUq
+XXsP4/l9OH6/PtMxfLdFHtbyw+9JCP5fFCaUryZ8mtVX+nvquEnCGlVos1yXmDWp0MnLpM4nZ8xpUA9TSWBPPKXSTeUjCWNO+TSn3ZnS5tNp
+mdKoJ2UxptyZtcv0EK/mh6RLwJs0DSX5/zbf5m9xn8CVGDOl0U4fT9dLukyp9JJ3dlxO1CeoEOW7Ux3JUp+z5Kxd3tnxypIQyqxTXamsy9LG
+lZdTwmapMMq6JN4EPQXWnoJLwZzgJfGevOwqRwkYpwZjT1mfpT1lqdB2jZZF48mucpZKT5mxaFAP86rgyFLpWjT9JLhJUEo8WVTJnepnkvcE
+n3aVXrqcFs0udu0poVVnykgqx0n9JJ5d6uWlgHy5yI8rgMsvR4rlnEudc+GZP5XZxDrlvliOu+SaYowpsMXyU8GjXH48+eXllVDKewJ3QKWn
+vCucFGuQXo1H13deigwBlccE1wF1zqWtDEhIl8qtK4WeV4VMYPJq435txq/K5dVoFmv4klQCKXwVqzRdKlxA1bdL1VSSU0Var/acoJvUS4KK
+X7WVV8IUqxj9GkcK13XqVYKrQ74nrg71VYdeo0MdaVdHSqhN/eS5xDp+btdWKjjb5XubNlaH+5YUaspTmwafoFcnabWl8KJAdmgr61TIDnWt
+wmVLCi8JOgpdxlYnKbVoGFJnk3J3qFQUfO0qrrYU2sm7lpSVbRKyTpO+Tn52aKPKypY0qdrVdUks7WlUeLZN47ZN6iWBr07F1yJXtWtclGg6
+76ATtApXL71N3fjslk/d8lqlvfrxGlDnVqkQPLIqZYwxDGgr3pZjb0uYXhVqABcaOxWXgveEik2BXKWOr0qjNCBnT2jwCo0TEtMqlQ+e79ee
+eL5X41EZ7VW5TGJm+BMqRK98HlBHV6VoIsmFIoHyPqBi75Xw3aoMCYheDc9AGjZltTJzQo71arhXqZpK1fsqVdIBFaZfg1NgE5rtV7lJtVHi
+LkxxiuA9jBaW3yPyTqh3fI1RVBuNyCumziqjPDIoVwhtLKxdEawPY4VQccXlZyxlPqo+CRWLQiP8EC6RMhbRMES1Z74PSwyD8n1MHUlgU9Yn
+RwZxP5bCZ1jj69srRIp+EvzEU54G1aekHoXkTKg6G1OhlFdYUo9p+oppmghr6xP3gxpnQsWSmImm6C+eJkFMaiBBKaw2Svwp8BqT76Qb1EVw
+F9bF5ZPQKXARORPDk5BPg+onQwg5F9dFJTZeEZZzY7pwSkMmsJrwimGGIXhtXKWizEc0jiISZ1jDRCpnifmoRjec1vQNSjkGVRyRtHnGGVdx
+jWkzCTqxFDoJvJEUzOE0foRKIaqOJt8JY0LVJEkJIym0IhpuXh3TqCh6FerMoPoZU3khVV6GGVR1HEuhoczFUnTAdARaKGGIGuKpLa5eqJ+R
+h1rKCK5BPIUNvG6M3wEj0ltO7QrLlWNyxbexR0A1ZviOFlXeRw3pmATDGkihb9CwqLTDmI0aVE7kCFONqnRI/RQpOBNYwuoqoc6qdJOY5JwC
+HU6BS7yrVA1hCRtO0EhpZBX6DBWGxpJaDUuMcQ1eSIikbhL6S2ooKtdE1KdYkmMDS8FzUU1/g4pu0QCLlDYsnGxCTRG8R5KNsdKWYQTwDJfW
+6g7KZ2EelLNkDCtrjRIfUzCnYFfXKHQjciaVh0RTF1ZxhnEp83zHtCJmBS+ZoimNd1RrB8GNKa5x9C1KWos6Br7CKS2xwnvEHFHX8hWVT4Oy
+HVXoC/UVkZ9RjfOwuk5rUU2K7BHQiav8a7RMjFtpXWOylY0kIUyD5gTeVP7HNH0yRForb0xwI7GZU7gyaU0T2ibhDOOVaJ0iyp3S6GWFncmG
+MMZQEj6lpcxKacEkxogz7NSaTECG+TkBlSW05lI442qjNygbu5gzgovh03DakyvIIufsUSevZg7TONEa7KjW2PN8hKFU+SJaqxt2pjTJaccA
+Ir39TWnPw8kjAY2jQaeKDevGnJo+vt1C2zV6kqu4IoPlW9yrOopKflWrpNCMKlrL0lYrXEnbCKeKjen4U9vJcKKRTW8wtdYuHhCJRs8fVpsw
+IRs9EdAgi9WWEdjCgUhAxeUXgYfbVYz4I4nVfqV1YygFMh5I8CQCQsUSVugDfyyQ2lxquP1qs55oFb2DGv2ItkJiBj9jwBUOaA2oiisS0LAl
+G3HWjNKWglZY4dErFEh/8jBA04WEkE9eha585/lipeFOyplouflJ5dabIkFCn1IGSF0cCWgj3lhA4YjhRWqL7NX0nWwX67QGTDapkQ5trEMk
+29OStAZYabbaRLJ9a9Ha1ZKUMaxgGMEtdKIBTrSqJfGOtOZbUhId8fTGsU22u4l1ckZ0KJi1dljhBKMi0Wa2pLTYJWqr357EyjxFOlIa15IU
+bEmeE1K1aJK0pB0VqLLGOpIrRLLFLtFGko1qXepK0ZGKUYGNKjpPHE0kWvAULccVOdsZPpZoxts0TZRIydrVRuyEbE17wwNaW/Z2opUaG4gO
+aE1gemvci3WycRZKM9wr1FaOP8cG4niPS4yxAa115bl+BQvuuiNKa9odTjTP3SltsOSJoYTaAEuo/gS0Qk0MpGA+kdY8y3Y3MpBsKcWA1hye
+SG8UE1g0nIkmtl8MJCmE+T5xJKC0nb0J2bXmujdBTygNcrfWJPerbbLWiEvc/WntPuCiA8mR6ECKxtMOCOIDqbKKAfWAoDcVE6367u8nd/7v
+fT/Z0FS3uKS++f/k+8kfU6WuSfeXutO6P9YZ9D/QfaN7VP8nuh/qyvTF+rB+t+5O/FGxTwyLX4gMmhSVNCb+OX0sDopZcUt004+pWvxH8RQ2
+nD8SI+LvRBVFxWb6T+KqWEURMSn+nEqxek78pQjRPfFbsZumRDb9Bf9YFh2lW+IL0SbmxX/BmglxVpTRH4DKvPhGdNK/oRuihWJiB3A10AXx
+78WE2Ep/D5z/QWyiafEv6DHKA4aXxA/EDWA2UwF9jhWDYhHtoiHA/DuUQFfFSbFXfCTW0hz4HAEnL1I+ZDgpLok/pkX0V2IxcP9ChMW/Fr8U
+S8HjbyCVHlhiYhn9IX0GSe+ByxNiWpwX70P+cZFLL9N18Ufg4Qvhoz8Ud8WvhZHKMFZL6+iHYkwE6SQkLUV5dUn8T5EPzhYhUX9f+IF/XDxK
+X4ghwDZQD7j6ofgbcUEUYqueET+FjCvpS+EBj2EKkgCF74tyuonX++JfiSMYH8XKS+IrsQQaz6W/gBX+DBr10tfiDmT7NTh8HzJ9JBZEH5VD
+DgudEm+LfxB6KqLT4hnKxvMvxOs0Ag29I9z0JyIHKzJoCXhmTD8SPdDaA1FBV0Q9nYWefii+RqNggz1bwOMVWPJFlBX1dE1U048hu4l+gLHX
+wYONjogz4OonYlQ8grX/Epb9HPMu+kA4qBl8/zdQs9Lz9AC6uCIui38mouLnoF4FzMthv2eJKQ3Cjy7jdR8eFYGtavD0FT6z6U+x6f1W2OA/
+54CpB5Z0gO8WfObAVpPiT+FJ8yITtrgMP5gS70EmB70CDu4IO/0SXmumQnoE5dEl8VfQdgZ4rYC3rMSKC7DmJ6IduM7AU0rovPhrEYcFMqDH
+T2ElHTWB76vipjglVsPPI5DBTT8HlhfAvY8uig9h649hXwFbnIEV1sG3o2INrD4thGC+a+g21n8F7gpB+TbW/rUgpAED7JGF+FqK9V8B7gb0
+VkB/Az8ZBs4vEA/TGH0XnizEl+K+8MK7/jvknRd/i/UzeO5ENMxClrXQx6z4BBRy6Kew2ylowwE7PUF3YRkf+H4HNrVDpjb6c7GO/hE0H8C3
+nfSfxf+AH9cjps7B5zvgL9cRt62wtQly3oMX3ADOeUj9LvA6EAm19CFicwGWaoIObyA+ZsQU6JUB6iIiqAHURkQzfLaAVsCquYjyCXgij/8C
+81/CPkZ6HJ5UQSyJEZFyGrjfQUw5sfVNilJwaYCtS6GXX4Prs/C5GKwVFx9Aez7Yso4I+N8RdYi2K6D6G2g8FxEzDW9pxtzPEccF0MIw9PRb
+aH0UfjYu6ZYB/2fAOoERMzBmQ0YXPIDg/27wJBBL96Hrd4E1BHk/hQfEoa0ZxLcZEfYudOwC5kJ4ng6avQRP+Qi5awJPddDpAzx/Cq89D96K
+ITFH4jcyi/oxOw5dVUOeWuA0gt9W3H8Mv7FBA1FwNAnbfwNL/g76WETDsDDnjgL4dBRxuQQc/FdgfA9+wrqbBvQcuMwhjr84dH5W6rMBXnEX
+NK+Ja/BOHl+ADZdBwgxw/DPw+jnuGqCRDHjmT7EiF7Fmg+2vQpMmWko6rD0LfVkQ3w30DbLbVVjw7+GVQ6B8F572BbzQDq+pAR/5yCU+RNA5
+eEsVOK6A/Wbh2aeB0wALfYpRPTQfhST3xHXBnu2H73vg32OAuwaJv4YfmcFHMWJ2CFjj4K0WeesG+PkHkUecywKwaS0yxfdBuRYeWge5TYCf
+wXM1tDsCXd4AN15EZbnMw4tAcxLXTfjSOPw7G/L+mbQYc5QBryrB+EnRiHEHMH4EHqbB/0d4mpDxNiFOY4eaQwb6AnMXoW8dougM5q/BJoXQ
+52JgMUGr70GyCXBeBZ8/B25LYbVceHE2pJiARz2Q7dx98Gik1dDWbeTLfGghH/Onod8qaPMCcGRDtpPww1LwdAv6mcLMKHiswhrOoO3QYSG0
+/inWcKM3D6pFyLXT8JQaykSGKQUPn8OPp6FvK7SQBbvmw4r3wUEcUn0Cv5sSxVh5DZq7AF7NkGkatC2w9qhg/tlqBqwJItqzoekYtJwHrAvw
+34+xH6wDF07yEOtxFBb7GaKnArb5CbRyCpE8CY+bAv0hwXnUDaiPkYF0yAhR8DsPXmqI8/IlUD0PXQTkuB/c3ELWddNyWOcePORDvG5jl9bj
+iaMkn9geH2InXIBVHfBqgYg8A0zD4G8efFvp7wAVhM5PYjSEsTvg4RbwevBuhAxOrL0NWcchHef8+9DfSUjmwnwH4Oeh52WwsQGeNAue7kOi
+CXiPD09nADsq4/O8WCG1MgfMJZhxAS4bq3Lon6DbSfjEWcE5JQhq5bDdLfh4JnZsCzxzErxcEE2w3gx4/QRzDmqEr48BfgrSXgBnHPP/BDrl
+4GIMfA/BcqPQ1hw4qgLOWXiGEzRGEeN2ZOsPoZ9SWPGO5CcKD/KB9g3QNIJXB3G+uQALlKLWuAwu9KCQh6gpgqaCyHTnkE+vgi8H8v4o9jEX
+dDMNS3OcjECySnICmxNwF6EPPbGPG+EBUVDMRu6YB272j5PQRBkyyEVoYgy+FAW8B5VOAbieAE/vgH8DnjLB8yfwkDHsfa2gMAprWWFFzlqX
+gfsy5i5jZbmM7GlJMRNay8Aq9q0JyMmRIxANd6EBG7Et8hGrV+C/C5ArBjtkYC84g6xgQxW1AMgruPsU1jcSR3g1LL4EcrkAewdQdqwugaZL
+YaErkCcTWfhD6H0EvpYPCkPg3w8dz0sNj0CyTEQM56rPEeuz0Foc+VvJExXE+6YB+4QHGs8AjxboxQwv+QpasZFf/vJEBmSMAmJQ8G9veCVX
+VxG7cZm7CkDrLrxnHDKMgcIt4JgFtBO6uwINuGBTC/HuaIQncHTfgczfAMMwLB4A3KTg+LAir3I2cAHnefA3CWmuCD5YKsfaX0GPF6DhRbD8
+DWDiLGSDxR4IBU7IPWYSo/mgfh06YPwWuX9w9GSCgzzIzPy/L3dxtskC4M4K/lmb6/CzIuC+JCPdAW8sRzRbMG5ErovBj33QO+/45cCWB203
+4JN1WAlMUZnfubIrBPVTgi1UA3gTcJTAe+6C7gjoVGLMC30OYeUE7F8C73wfIzHUT0ZkTYfMRefgF2dlbGYg784I9mw+qMmUclRg5DRmF+AB
+OfAtK1Zdxvg14C+GvPm4+wzzcWTjGGY5r89Aovvwla9xx79NVgEufbD2KLgegYeZ8fxLEZTWHkGOHkKMX4GF7Hg2QaZh5L6r4GMeOv8MXOXK
+TDcO/5P//QtwE+Cb9xwdtMj/1eY6fKFaVp/DwGWXucUMy1lkRMUw5gNHbujuIuj5EOknETHjgiNpDv5ph7UWwIcD0l2HPniH/AbeYYKFuK78
+AHu/gP9GIWVcsKyEeDMTRxUfIQ8i93jl3u2BdnKB9Sx4s4A3Azy9kHjHmoelrZJ7H+D1yOGZ4ID3oZvgqEb+Et8Qxq4gZkZAnfV9D2u4Qioj
+rgrYB7keuAWoEcHWK8Da94DLAUpDwGWFDdhDGmHBcXBWQcyLG/m/DLHKscL6dMAnxiGhAzYxwkszoO3LwH8FunBBe4WI8dvoJu5C42xBzpbN
+WFMMHZoxeg+6yAE2PXbvRfATJ+5PQt778NtCcLAEtO5hZS4oXYEcGdL+U4hEKyCHBceFjThmH8CXT4PCCGrguOAj3SvQR46MOa6TR+DdN8FT
+DqA5p7JvDEGDN/FOsJlA3VUIyW2I0AXYZwp3o6DsRk4fxDoD9tg4uPVDQhdxnTYG7nPIKf9R8Tcy23OtMAKcQ8iyXLHr5b45LHhHHIMXfiC4
+QvACgwHrMsFDPqTg/WpWxmkx7MJ/Ges+sqWD2CKjuKKSJucmN2zLtTDXKItg/3PAw7opw5obwDyOPSgu98BR7LLs0edBn+vPEeguKrgPvCGz
+J+fOCdQMZnAwBVgr9vqzGHNj5hYgouDGBctlYZfjcwk7sW85IV0ucbWqRGEW6JjII+3HncgVwbSmkR1m5G7LXugg7pg4js0yY7GEXKHz803B
+XuAg3nniWH0BfFqRuyfB6W1wUwJL8dct3P2dl3vzVUhVAQ0+QLzZYZHreHYS54nfwdrT8Ig7iB/WGGeCfHhQAHFngabHoJ85aHkImLLhR3pZ
+sXMfrgOUD/7HMZmJ0XqZVaaAi7tJ/jpnCp5jgoYLINcDWF2PsTxQLYHM0/ABji4v7Gwijptz0JYBMXgKzwXKH4QFnwHwex9y8R7sAf/cB7A3
+XcQYW28YktigX840tyFBHjTFsTEtHDJa7wMzZ8oh7G8GVF4m6D+PxmVv4AA3RmC2gdMyzFQQV+X8F+0yoCuTrCGvy68wLoDPGfjCjGDNDGHn
+E6BcKLunHLnPsj+x98UEVxRT8HUHuAoR+1ocz/mwiQEriyAzn50YQDMDHhAAnRh8mbNDMSADxD3SbfAUhZ9NQifc8S6Cf/DudF7wWYxBeks2
+MNjhq1PonHSgFgWVacjFXwlMSH5zwbdNesslcLYg/S4TWrokz2kEdg3uvrminUGmr5SVjhV+kSF3vExoKhNZ2km8u96X9cldaL5U/hHcDJnb
+r8KDuPbIogeqntnXZ8BRHviyyuqkAP7De/g9wV5ZBmkXAdorMWTDmuy9+eCgCK9x7JxuUPFIu+XAk2/JCI+BSlTKNAGIcal1Mzgn6TWs+duw
+But5UnZBZvhlNjQ3h453DLngKkYG5a5zR1aZBBg+5ZiDJadkzcLH3LOCvZuzKVc4C5D8vMyw90AjCK642hvCOuaDd7n7gutRv8x5Q4jE61jl
+g7eMoqrm00M7+JoC1xPQSLGs9CygS4hnG6w+JHdy3uvt4IorfJM8r7gNT9fDajoyy8orF9IPgys7dtt5meMzwcGk4D16HhKMCZPsUO9DMiH1
+Z4F/8I6aA4k4296S0ZEDrfOJgonYa2ZlJZANyBnZJZTA9nHMDcueowh5clLwKcQDaJqr7UvyjMcDLMO4c8IaD2DjGXjcPWSOMuDLhrZzgemO
+zG1RWZ1y71Muz9HuC/75yzlgH4PcM2p9xbF6CjCzGOMYmYR2uR68Cg2xh98E9TlY2wIc1yD7OLyEdcJdM++cJsDy11yzwDMj83IW/HMOfA4D
+xzyei7DX34Ss4+BLDxucAwU9rDmGMT+xZwxCDq7SFsHPhwSfOdwB75My2y1IqYphiTlg477AJk8lOH7zZRdnlz1hTNYQfL51D1Cjgn9c4YLc
+A/8RWs2DTEbZ38Vlx8bVpBOr+RTLInsNrvxnZS7k3SIXuDkKciAd79ABwFyDvh0YvwhJrYhNA7i1gpfrMmLZ0uehd863nP0Koclx7PLck2fB
+dlynz8u60wFcC5CZdxKudjn7805QTpyl2QoeaNohT04E5OCzvDjkC0o9xCEDa489lyPUBSn5XOc26D6ADzHkkKyvFqAbPrcwgDcfdHQd9ikh
+zjSXpcf6EPmT8FYdYPzwyLvw0hzMWiDjdWApkxr3SJ+9CUp8cj0ls70HfBfJvX5S5uY5WVVPCe79OX/xr826ie0Xx8wCRu5CgzPAf1N2gXz6
+wPVSjpSG94hsaJVrOT1x3X0PtLOgxeuC6wM+B8oDtjzKkb1cHHpxEWeZe7BaVHI4DNylgOQosRHnJ/7HzKWw0jRqYpusVXinnBP822D35CnH
+MFazv8wD23kxI+OTa8IR6GYCnmQDtA2a4B/Q4B5/RuZK3qVZ8xmyiijGSI6sbDirjcGGs/ATt8TDtdGorHvZzl9DOzdkZuPziBnMGJFD4oIr
+1HJ4Y0xmrilQ14FPropZTq51uePiuGLOzMTnHhZIXSQ7Wy9wZcjuhuvREZnprgmu4jkPBxEHOnRAfNLEOYFt5gHVqNS+HdTHIDvX+gtyn46L
+UvnXZL1yPxmDvKMyXjJx78N9Bbx3GjyMSn/l01vO3w75h6XPylPEccxw7+UAl7dl7+4AVSGyZb4eA0yh7ALj4PABIuIuNJGFdfOCbTkq63I/
+IO7Da63QVAGxf16HZEbibHERT1zxnsPaMcn3KCRjXc7LzOeW/uuHBodRlZmhV+5QOZoysHYEklhkvxaTu5iNeMcokPXlmIzZGdQvw9ARx5AL
+trojOxgP8Ykqny0boc0JMSYzMu8ybmm5QvB6G/rn3jMXlO9K7+E+nSsOP7g8D5vkYQWfmfrILX8vQSAauO8w0mLQ5bwbRZSwhmeAX6luOf/m
+IXd7IIWVuEq1Sp8eBTXuAD3Y37gH5bOQYdkD3QPWO8DqkrvpIHyAz2D4/Jl9cUbWmC7cs3dzn3JWRt84ILMhZRRUZqEbm4zfCcE/FsSnY3Gs
+WYBUvM4hq1Wl2uMeRw9MPuLKeQhcRAV3d5wP+ef0CbjNcqc3ADpfdtZziOrb8geaHJCRIzog95BJWRPnUjU0qHgZ++F9zHOVaoJ1HTLqc4l3
+mjGZecahHc5ixcSn9HwqbAXHVbKuL5anN05pE/ayO7AWd4jcb7shJZ+8XkZksW6nBP9XO45olpf/fjHn8hJZYZ2BtNnE3jouODJZB7wT8g9m
+WICLv+WYFYyZzyN08vdMuEPkc1KjlPue7EIXZF5hfX0p/ec8sms2JOS9jfcRs5RyRJ7Q3JeVCXtPAXQ/LfisjbMoa21I6oHztRKfRTLnmGWl
+lw/Oh+WuEJPduJW4LuQzE/aTHFkRTcuaYlJqxSW/TbgqOVkQ/wuKd2NK
 """
 ''',
 
