@@ -8,7 +8,7 @@ NEWEST := .work/newest
 # uv compiles no bytecode. If Python kept none either, every host and worker would start twice as slowly.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint test-newest test-replicas test-ollama build benchmark benchmark-cleaning train lock
+.PHONY: demo test lint test-newest test-replicas test-ollama build benchmark benchmark-cleaning benchmark-estimates train lock
 
 demo: $(READY)
 	@$(BIN)/python -m examples.demo $(if $(ONCE),--once)
@@ -37,11 +37,14 @@ build: $(READY)
 	$(BIN)/webpage-assistant build
 	$(BIN)/python -m docs.valve_table
 
-benchmark: $(READY) $(if $(ONLY),,benchmark-cleaning)
+benchmark: $(READY) $(if $(ONLY),,benchmark-cleaning benchmark-estimates)
 	$(BIN)/python -m benchmarks $(DATA) $(ONLY)
 
 benchmark-cleaning: $(PEERS)/installed
 	$(PEERS)/bin/python -m benchmarks.cleaning $(DATA) --readability-python .work/readability/bin/python
+
+benchmark-estimates: $(PEERS)/installed
+	$(PEERS)/bin/python -m benchmarks.estimates $(DATA)
 
 train: $(PEERS)/installed
 	$(PEERS)/bin/python -m training.train $(DATA)

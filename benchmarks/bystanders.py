@@ -13,6 +13,7 @@ from aiohttp import web
 from benchmarks.rig import Client, CorpusSite, client_of, huge_page, real_pages, table, workbench_for
 from tests.support.host import Workbench
 
+FEWEST_SAMPLES = 9
 _OPACITY = "".join(f'<p style="opacity:{"0" * 3900}!{n}">Text' for n in range(100))
 _SPANS = "<table><tr><th>A<td colspan=50 rowspan=99999>" + "wide " * 19 + "<tr><td>a<td>b" * 27_000
 # By name: the content type and the body. Each is linked five times in one message.
@@ -43,9 +44,9 @@ class HostileSite(CorpusSite):
 
 
 async def watch(
-    bystander: Client, profile: str, site: CorpusSite, work: Awaitable[str]
+    bystander: Client, profile: str, site: CorpusSite, work: Callable[[], Awaitable[str]]
 ) -> tuple[str, list[list[float]]]:
-    """The work's result, and the times of the bystander's three requests while it runs."""
+    """The work's result, and the times of the bystander's three requests while it runs, once or more."""
     known = site.link(0)
     probes: list[Callable[[], Awaitable[object]]] = [
         bystander.health,
@@ -54,13 +55,14 @@ async def watch(
     ]
     await bystander.whole_answer(profile, known)
     times: list[list[float]] = [[] for _ in probes]
-    task = asyncio.ensure_future(work)
-    while not task.done():
-        for probe, taken in zip(probes, times, strict=True):
-            started = time.perf_counter()
-            await probe()
-            taken.append((time.perf_counter() - started) * 1000)
-        await asyncio.sleep(0.05)
+    while len(times[0]) < FEWEST_SAMPLES:
+        task = asyncio.ensure_future(work())
+        while not task.done():
+            for probe, taken in zip(probes, times, strict=True):
+                started = time.perf_counter()
+                await probe()
+                taken.append((time.perf_counter() - started) * 1000)
+            await asyncio.sleep(0.05)
     return task.result(), times
 
 
@@ -85,7 +87,7 @@ async def measure(host: Workbench, site: HostileSite) -> None:
             "A worker hangs": lambda: send(huge, "suspend"),
         }
         for name, work in works.items():
-            outcome, times = await watch(bystander, profile, site, work())
+            outcome, times = await watch(bystander, profile, site, work)
             rows.append([name, outcome, *(f"{median(taken):.0f} / {max(taken):.0f} ms" for taken in times)])
     header = ["Five links to", "They end as", "`/health`", "A chat without links", "A follow-up on a page"]
     table("Another user's requests meanwhile, median / longest", header, rows)

@@ -1,6 +1,6 @@
 """Word recall against `pdftotext`, and processor time against pypdf's own `extract_text`.
 
-Reads the files in FOLDER/pdfs. docs/formats.md lists the ones behind its figures.
+Reads the files in each FOLDER/pdfs*. docs/formats.md lists the ones behind its figures.
 Without the poppler-data package, `pdftotext` misses much East Asian text, and so would this measure.
 """
 
@@ -38,14 +38,13 @@ def _bare(path: Path) -> str:
     return "\n".join(page.extract_text() for page in pypdf.PdfReader(path).pages)
 
 
-def main(folder: Path) -> None:
+def measure(files: Path) -> None:
     readers = {"ours": _ours, "pypdf": _bare}
     recalls: dict[str, list[float]] = {name: [] for name in readers}
     found, seconds, words, pages = Counter(), Counter(), 0, 0
-    print(
-        f"pypdf {pypdf.__version__}\n| File | Pages | Recall | Seconds | pypdf's recall | pypdf's seconds |"
-    )
-    for path in sorted(Path(folder, "pdfs").glob("*.pdf")):
+    print(f"\n{files.name}, with pypdf {pypdf.__version__}")
+    print("| File | Pages | Recall | Seconds | pypdf's recall | pypdf's seconds |")
+    for path in sorted(files.glob("*.pdf")):
         reference = subprocess.run(
             ["pdftotext", "-q", path, "-"], capture_output=True, text=True, check=True
         ).stdout
@@ -65,3 +64,8 @@ def main(folder: Path) -> None:
         low = sum(recall < 0.95 for recall in each)
         print(f"{name}: recall {found[name] / words:.3f} of all words, {fmean(each):.3f} a file,", end=" ")
         print(f"under 0.95 in {low} of {len(each)}; {seconds[name]:.1f} s for {pages:,} pages")
+
+
+def main(folder: Path) -> None:
+    for files in sorted(folder.glob("pdfs*")):
+        measure(files)
