@@ -3,7 +3,6 @@
 from webpage_assistant.cache import BoundedCache
 from webpage_assistant.defusing.previews import Pane
 from webpage_assistant.host.openwebui.chat import Chat
-from webpage_assistant.host.openwebui.internals import stored_messages
 from webpage_assistant.host.openwebui.messages import text_of
 
 _ENTRY_BYTES = 400
@@ -14,7 +13,7 @@ _unsaved = BoundedCache[Pane](10_000 * _ENTRY_BYTES, 24 * 3600)
 async def pane_in(chat: Chat, earlier: list[str]) -> Pane:
     """`earlier` are this branch's. The others count too: the pane stays open when the user turns to one."""
     if chat.is_saved:
-        stored = await stored_messages(chat.id)
+        stored = dict(await chat.stored_messages)
         stored.pop(chat.metadata["message_id"], None)
         earlier = [text_of(message) for message in stored.values() if message.get("role") == "assistant"]
     # An answer that is being written beside this one may open the pane at any moment.

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from webpage_assistant.catalogue.english import Phrases
@@ -15,6 +15,7 @@ from webpage_assistant.host.openwebui.internals import (
     show_events,
     store_output,
     store_status,
+    stored_messages,
 )
 from webpage_assistant.host.openwebui.writes import Writes
 
@@ -95,6 +96,11 @@ class Chat:
 
     def _parameter(self, name: str) -> object:
         return (self.metadata.get("params") or {}).get(name)
+
+    @cached_property
+    def stored_messages(self) -> Awaitable[dict[str, Json]]:
+        """Read once, as this answer begins."""
+        return asyncio.ensure_future(stored_messages(self.id))
 
     async def show_status(self, description: str, *, done: bool = True, stored: Json | None = None) -> None:
         """A saved chat keeps `stored` with the status."""

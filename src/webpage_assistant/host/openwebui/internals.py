@@ -115,13 +115,13 @@ def dict_of_all_replicas(name: str) -> MutableMapping[str, Any] | None:
 
 
 async def stored_messages(chat_id: str) -> dict[str, Json]:
-    """By their ids, on all branches."""
-    return dict(await _chat_messages(chat_id) or {})
+    """By their ids, on all branches. An unsaved chat has none."""
+    return dict(await _chat_messages(chat_id) or {}) if is_saved_chat(chat_id) else {}
 
 
-async def stored_branch(chat_id: str, message_id: str) -> list[Json]:
-    """The stored messages from the start of the chat to `message_id`. None for an unsaved chat."""
-    return list(_branch_to(await stored_messages(chat_id), message_id)) if is_saved_chat(chat_id) else []
+def branch_to(message_id: str, messages: dict[str, Json]) -> list[Json]:
+    """From the start of the chat."""
+    return list(_branch_to(messages, message_id))
 
 
 async def was_started_by_a_model(chat_id: str) -> bool:

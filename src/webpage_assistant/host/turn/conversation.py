@@ -10,7 +10,7 @@ from webpage_assistant.composing.endings import SplitAnswer, split_answer
 from webpage_assistant.excerpting.dividing.spans import merged
 from webpage_assistant.host.openwebui.chat import Chat
 from webpage_assistant.host.openwebui.citations import web_items
-from webpage_assistant.host.openwebui.internals import Json, stored_branch, was_started_by_a_model
+from webpage_assistant.host.openwebui.internals import Json, branch_to, was_started_by_a_model
 from webpage_assistant.host.openwebui.messages import text_of, user_positions
 from webpage_assistant.host.turn.links import Link, Standing
 from webpage_assistant.host.turn.records import Record, answers_a_model, stored_record
@@ -161,7 +161,7 @@ def _resume(links: list[Link], record: Record) -> None:
 
 
 async def _stored_exchanges(chat: Chat) -> list[Exchange] | None:
-    branch = await stored_branch(chat.id, chat.metadata.get("user_message_id") or "")
+    branch = branch_to(chat.metadata.get("user_message_id") or "", await chat.stored_messages)
     if not branch:
         return None
     not_typed = {answer.get("parentId") for answer in branch if answers_a_model(answer)}
@@ -177,7 +177,7 @@ async def _stored_exchanges(chat: Chat) -> list[Exchange] | None:
 async def _continued_answer(chat: Chat, messages: list[Json]) -> Json:
     if not (answer_id := chat.metadata.get("assistant_message_id")):
         return {}
-    candidates = await stored_branch(chat.id, answer_id) or messages
+    candidates = branch_to(answer_id, await chat.stored_messages) or messages
     return next((message for message in reversed(candidates) if message.get("role") == "assistant"), {})
 
 
