@@ -1,7 +1,7 @@
 """How many answers to visitors' questions reach the model, and in how many tokens.
 
 The questions are model-written and model-labelled, on pages of WCXB. Side text was tuned on those in
-questions/facts.jsonl, and not on those in questions/facts_untuned.jsonl.
+questions/facts.jsonl, and those in questions/facts_untuned.jsonl were written later, as a check.
 """
 
 import json

@@ -17,7 +17,7 @@ from webpage_assistant.cleaning.scoring.features import block_features, named_fe
 from webpage_assistant.cleaning.scoring.scorer import Lexicon, Scorer
 
 TREES = 240
-ARTICLE_WEIGHT = 2
+ARTICLE_WEIGHT = 2  # The multilingual pages are nearly all articles too.
 LEXICON_FOLDS = 5
 FOREIGN_SHARE = 0.2
 WEIGHTS_FILE = Path(__file__).parents[1] / "src/webpage_assistant/cleaning/scoring/weights.py"
@@ -48,7 +48,7 @@ def fit_scorer(examples: list[Example]) -> Scorer:
         taught = example.weight > 0
         features.append(block_features(example.evidence, lexicon.score(example.evidence), taught))
         labels.append(example.label[taught])
-        is_article = isinstance(example.page, WcxbPage) and example.page.page_type == "article"
+        is_article = not isinstance(example.page, WcxbPage) or example.page.page_type == "article"
         weights.append(example.weight[taught] * (ARTICLE_WEIGHT if is_article else 1))
     forest = fit_forest(np.hstack(features), np.concatenate(labels), np.concatenate(weights), TREES)
     return Scorer(fit_lexicon(rows), forest)

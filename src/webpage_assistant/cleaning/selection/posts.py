@@ -80,7 +80,8 @@ def _dates(evidence: Evidence) -> Flags:
         line = blocks.openings[block].lower()
         if is_time[block] or find_dates(line) or RELATIVE_TIME.search(line):
             # The day on which the author joined stands beside the post too, often under a label of its own.
-            label = blocks.openings[block - 1].lower() if blocks.size[block - 1] < 20 else ""
+            is_label = blocks.size[block - 1] < 20 and not evidence.hashed.glyphs[block - 1, Glyph.DIGIT]
+            label = blocks.openings[block - 1].lower() if is_label else ""
             dates[block] = not (OTHER_DATE_WORDS.search(f"{label} {line}") or UPDATED_WORDS.search(line))
     return dates
 
