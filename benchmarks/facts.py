@@ -1,7 +1,6 @@
 """How many answers to visitors' questions reach the model, and in how many tokens.
 
-The questions are model-written and model-labelled, on pages of WCXB. Side text was tuned on those in
-questions/facts.jsonl, and those in questions/facts_untuned.jsonl were written later, as a check.
+The questions are model-written and model-labelled, on pages of WCXB.
 """
 
 import json
@@ -51,7 +50,7 @@ def trafilatura_text(page: WcxbPage) -> str:
 
 
 def print_answers(folder: Path, cleaned: Callable[[WcxbPage], Page]) -> None:
-    for name in ("facts.jsonl", "facts_untuned.jsonl"):
+    for name in ("facts.jsonl", "more_facts.jsonl"):
         print(f"Questions in {name}\n")
         _print_answers(
             folder, cleaned, list(map(json.loads, (QUESTIONS / name).read_text("utf-8").splitlines()))

@@ -48,6 +48,12 @@ def test_menus_and_small_print_come_only_when_asked_for(question):
     assert not [words for words in ("Weather", "Regatta", "Rope Walk") if words in text]
 
 
+def test_more_comes_for_a_question_of_which_the_main_text_has_no_word():
+    page = Page(URL, "Ropes", "Ropes are sold here.", side_text=(SideText("v4.2", 0.1),))
+    assert "v4.2" in side_text_for(page, "Which version?", 1000)
+    assert not side_text_for(page, "Which ropes?", 1000)
+
+
 def test_hidden_text_and_consent_banners_stay_out():
     page = templated(
         "product",

@@ -16,9 +16,12 @@ from webpage_assistant.text.scripts import UNSPACED_LETTERS
 _USUAL_SIZE = 1500
 _SIZE_WITH_BEST_MATCHES = 2400
 _SIZE_WITH_SECTION = 8000
-_LEAST_SCORE = 0.15
-_LEAST_SCORE_UNASKED = 0.5
+# Without a question, with one, and with one of which the main text has no word.
+_LEAST_SCORE_UNASKED, _LEAST_SCORE, _LEAST_SCORE_UNANSWERED = 0.5, 0.15, 0.08
+_SOME_MATCH = 0.1
 _CLEAR_MATCH = 0.6
+# Of the best one.
+_BEST_MATCHES = 0.6
 _MAX_QUESTION_CHARACTERS = 1000
 _MAX_WORDS = 60
 _MAX_TERMS_OF_A_WORD = 12
@@ -39,15 +42,19 @@ def side_text_for(page: Page, question: str, room: int) -> str:
     if not pieces:
         return ""
     worth = np.array([piece.worth for piece in pieces])
-    words = _telling_words(question)
-    match = _word_match(page, words)
+    main_text = page.markdown[:_COMPARED_MAIN_TEXT].lower()
+    words = {word: word in main_text for word in _telling_words(question)}
+    match = _word_match(pieces, words)
     score = worth + match + 0.5 * _fact_match(pieces, question, SITE_FACTS)
     score += _fact_match(pieces, question, PAGE_FACTS) * (0.15 + 2 * worth)
     sizes = np.array([len(piece.text.encode(errors="replace")) + 3 for piece in pieces])
     wanted = _in_asked_section(pieces, question)
-    allowance = np.where(match >= _CLEAR_MATCH, _SIZE_WITH_BEST_MATCHES, _USUAL_SIZE)
-    allowance[match.argmax()] = _SIZE_WITH_SECTION if match.max() >= _CLEAR_MATCH else _USUAL_SIZE
-    is_candidate = wanted | (score >= (_LEAST_SCORE if words else _LEAST_SCORE_UNASKED))
+    is_among_best = match >= max(_SOME_MATCH, match.max() * _BEST_MATCHES)
+    allowance = np.where(is_among_best, _SIZE_WITH_BEST_MATCHES, _USUAL_SIZE)
+    if match.max() >= _CLEAR_MATCH:
+        allowance[match.argmax()] = _SIZE_WITH_SECTION
+    least = _LEAST_SCORE if any(words.values()) else _LEAST_SCORE_UNANSWERED
+    is_candidate = wanted | (score >= (least if words else _LEAST_SCORE_UNASKED))
     # An asked section is read from its start, after those of its pieces that match.
     rank = match + np.where(wanted, 0.4, (score - match) / (1 + sizes / 600))
     room -= len(SIDE_TEXT_HEADING) + (len(SIDE_TEXT_LEFT_OUT) + 8) * bool(wanted.any())
@@ -84,21 +91,20 @@ def _telling_words(question: str) -> list[str]:
     return [word for word in words if not word.startswith(_OVERVIEW_STEMS)][:_MAX_WORDS]
 
 
-def _word_match(page: Page, words: list[str]) -> Scores:
-    """By piece: about 1 if it has two of the question's rarer words."""
-    pieces = page.side_text
+def _word_match(pieces: tuple[SideText, ...], words: dict[str, bool]) -> Scores:
+    """By piece: about 1 if it has two of the rarer `words`. Each comes with whether the main text has it."""
     match = np.zeros(len(pieces))
     if not words:
         return match
     texts = [f"{piece.text} {piece.section} " for piece in pieces]
-    lengths, main_text = np.array(list(map(len, texts))), page.markdown[:_COMPARED_MAIN_TEXT].lower()
+    lengths = np.array(list(map(len, texts)))
     terms, offsets = text_terms("".join(texts))
     holders = np.cumsum(lengths).searchsorted(offsets, side="right")
-    for word in words:
+    for word, is_in_main_text in words.items():
         own = np.unique(text_terms(word)[0])[:_MAX_TERMS_OF_A_WORD]
         held = (np.bincount(holders[terms == term], minlength=len(texts)) > 0 for term in own)
         share = sum(held, np.zeros(len(texts))) / (len(own) or 1)
-        has_word, is_in_main_text = np.where(share >= 0.5, share, 0), word in main_text
+        has_word = np.where(share >= 0.5, share, 0)
         rarity = 1 / (1 + 0.35 * np.log(max(int(np.count_nonzero(has_word)) + is_in_main_text, 1)))
         # A word that the main text lacks is the likelier to lead to the answer.
         match += has_word * rarity * (0.3 if is_in_main_text else 0.6)

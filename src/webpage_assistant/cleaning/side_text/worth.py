@@ -45,6 +45,6 @@ def block_worth(evidence: Evidence, chances: Numbers, near: Numbers) -> Numbers:
     worth *= (
         np.where(is_link & ~has_figure, 0.4, 1)
         * np.where(is_teaser, 0.6, 1)
-        * np.where(evidence.furniture, 0.2, 1)
+        * np.where(evidence.furniture, 0.1, 1)
     )
     return np.minimum(worth, 1)
