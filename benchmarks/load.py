@@ -172,7 +172,6 @@ class Run:
 
 
 async def crowds(run: Run) -> None:
-    run.host.add_function("stall_probe", STALL_PROBE)
     faults = ["slow", "gone", "broken", "cut", "trickle"]
     rows = [
         await run.crowd("Host alone", []),
@@ -189,6 +188,7 @@ async def crowds(run: Run) -> None:
 
 
 async def measure(host: Workbench, site: UnevenSite, work: Callable[[Run], Awaitable[None]]) -> None:
+    host.add_function("stall_probe", STALL_PROBE)
     host.model.respond = name_the_sources
     async with client_of(host) as client:
         run = Run(host, client, site, [host.profile(name) for name in ("pipe", "filter", "stock")])
