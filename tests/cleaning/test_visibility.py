@@ -65,6 +65,8 @@ def test_banners_and_messages_go_even_from_a_short_page(html):
         "position:fixed;left:99999px",
         "transform:translateX(-9999px)",
         "color:transparent",
+        "color: rgba(0, 0, 0, 0)",
+        "position:absolute;top:-1000em",
     ],
 )
 @pytest.mark.parametrize(
