@@ -11563,12 +11563,14 @@ _CSS_CONCEALING = (
 	r"\\s*+(?:-\\d{3}|999|hidden)"
 )
 _CSS_MAY_CONCEAL = re.compile(rf":(?:{_CSS_CONCEALING}|(?<=color:))")
+_CSS_CLEAR = re.compile(r"transparent|(?:rgb|hsl)a\\([^()]{5,30}, ?0\\)")
 _CSS_TELLING = re.compile(
 	rf":(?:(?<=display:)|(?<=font-size:)|(?<=font:)|(?<=visibility:)|{_CSS_CONCEALING}|\\s*+super|"
-	r"(?<=color:)\\s*+(?:#fff|white|transparent)|(?<=decoration:)[^;:]*?line-through|(?<=decoration-line:))"
+	rf"(?<=color:)\\s*+(?:#fff|white|{_CSS_CLEAR.pattern})|"
+	r"(?<=decoration:)[^;:]*?line-through|(?<=decoration-line:))"
 )
 _CSS_ZERO = re.compile(r"(?:0++(?:\\.0++)?|\\.0++|0?\\.\\d++px|1px|0?\\.0\\d*+r?em)(?:[a-z]++|%)?(?:/.*)?")
-_CSS_FAR_AWAY = re.compile(r"(?:-\\d{5,9}|-[3-9]\\d{3}|-\\d{3}(?=r?em|v[wh])|9999\\d{0,5})(?:px|r?em|pt|v[wh])")
+_CSS_FAR_AWAY = re.compile(r"(?:-\\d{5,9}|-[3-9]\\d{3}|-\\d{3,4}(?=r?em|v[wh])|9999\\d{0,5})(?:px|r?em|pt|v[wh])")
 
 _CSS_SOME_WAY_OFF = re.compile(r"-(?:[12]\\d|[5-9])\\d\\d(?:px|pt)")
 _CSS_NO_COLOUR = ("", "inherit", "initial", "unset", "revert", "revert-layer")
@@ -11624,7 +11626,7 @@ def _is_concealed(style: dict[str, str]) -> bool:
 			clipped = style.get("overflow") == "hidden" and "padding-bottom" not in style
 			found = clipped and bool(_CSS_ZERO.fullmatch(value)) and _is_still(style)
 		elif name == "color":
-			is_clear = value == "transparent" and not any("background" in other for other in style)
+			is_clear = bool(_CSS_CLEAR.fullmatch(value)) and not any("background" in other for other in style)
 			blends_in = value == style.get("background-color", style.get("background"))
 			found = (blends_in and value not in _CSS_NO_COLOUR) or is_clear
 		else:
