@@ -71,9 +71,7 @@ class CorpusSite(LoopbackServer):
 def workbench_for(allowed: str) -> Iterator[Workbench]:
     with tempfile.TemporaryDirectory() as data, StandIn() as model:
         model.respond = lambda _: Reply(["Yes", " it is."])
-        # With its default of 5 s, the host's SQLite refuses a few chats of a crowd as "locked".
-        settings = three_back_ends(model.url) | {"DATABASE_SQLITE_PRAGMA_BUSY_TIMEOUT": "60000"}
-        with running_host(Path(data), settings) as host:
+        with running_host(Path(data), three_back_ends(model.url)) as host:
             workbench = Workbench(host, model)
             workbench.install_plugin_files()
             workbench.allowed = allowed
