@@ -16678,9 +16678,10 @@ def _word_match(pieces: tuple[SideText, ...], words: dict[str, bool]) -> Scores:
 	texts = [f"{piece.text} {piece.section} " for piece in pieces]
 	lengths = np.array(list(map(len, texts)))
 	terms, offsets = text_terms("".join(texts))
-	holders = np.cumsum(lengths).searchsorted(offsets, side="right")
-	for word, is_in_main_text in words.items():
-		own = np.unique(text_terms(word)[0])[:_MAX_TERMS_OF_A_WORD]
+	asked = [np.unique(text_terms(word)[0])[:_MAX_TERMS_OF_A_WORD] for word in words]
+	is_asked = np.isin(terms, np.concatenate(asked))
+	terms, holders = terms[is_asked], np.cumsum(lengths).searchsorted(offsets[is_asked], side="right")
+	for own, is_in_main_text in zip(asked, words.values(), strict=True):
 		held = (np.bincount(holders[terms == term], minlength=len(texts)) > 0 for term in own)
 		share = sum(held, np.zeros(len(texts))) / (len(own) or 1)
 		has_word = np.where(share >= 0.5, share, 0)
