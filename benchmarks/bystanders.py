@@ -10,7 +10,8 @@ from statistics import median
 
 from aiohttp import web
 
-from benchmarks.rig import Client, CorpusSite, client_of, huge_page, real_pages, table, workbench_for
+from benchmarks.rig import Client, CorpusSite, client_of, huge_page, real_pages, workbench_for
+from benchmarks.tables import table
 from tests.support.host import Workbench
 
 FEWEST_SAMPLES = 9

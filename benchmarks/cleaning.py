@@ -17,8 +17,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.corpora import print_table, snippet_counts, snippet_scores, word_scores
+from benchmarks.corpora import snippet_counts, snippet_scores, word_scores
 from benchmarks.facts import print_answers, print_authorship
+from benchmarks.tables import table
 from training.corpora import SnippetPage, WcxbPage
 from training.examples import load_examples
 from training.train import fit_scorer, foreign
@@ -83,7 +84,7 @@ def as_markdown(text: str) -> str:
 
 def print_accuracy(pages: list[CorpusPage], outputs: dict[str, list[str]]) -> None:
     types = sorted({page.page_type for page in pages if isinstance(page, WcxbPage)})
-    rows: list[list[object]] = [["Cleaner", "F1", "Precision", "Recall", *types, "Multilingual F"]]
+    rows: list[list[object]] = []
     for name, markdowns in outputs.items():
         scores, snippets = defaultdict(list), []
         for page, markdown in zip(pages, markdowns, strict=True):
@@ -94,19 +95,17 @@ def print_accuracy(pages: list[CorpusPage], outputs: dict[str, list[str]]) -> No
         precision, recall, f1 = np.concatenate(list(scores.values())).mean(axis=0)
         by_type = [np.mean(scores[page_type], axis=0)[2] for page_type in types]
         rows.append([name, f1, precision, recall, *by_type, snippet_scores(snippets)[2]])
-    print_table(rows)
+    table("Accuracy", ["Cleaner", "F1", "Precision", "Recall", *types, "Multilingual F"], rows)
 
 
 def print_wrong_refusals(pages: list[CorpusPage], results: list[Examined]) -> None:
     pairs = zip(pages, results, strict=True)
     readable = [result for page, result in pairs if isinstance(page, WcxbPage) and page.main_content]
     wrong = [result for result in readable if result.barrier or not result.page.markdown]
-    print(
-        f"Refused, missing or empty: {len(wrong)} of {len(readable)} pages ({len(wrong) / len(readable):.2%})"
-    )
+    share = len(wrong) / len(readable)
+    print(f"\nRefused, missing or empty: {len(wrong)} of {len(readable)} pages ({share:.2%})")
     for result in wrong:
         print("-", result.page.url, result.barrier.wording if result.barrier else "empty")
-    print()
 
 
 def cpu_milliseconds(work: Callable[[], object]) -> float:
@@ -126,14 +125,14 @@ def print_speed(documents: list[tuple[str, str]], peers: dict[str, Cleaner]) -> 
     rows = [
         [name, f"{mean:.1f}", f"{means[0] / mean:.2f}"] for name, mean in zip(cleaners, means, strict=True)
     ]
-    print_table([["Cleaner", "Mean CPU ms a page", "Ours as a share"], *rows])
+    table("Speed", ["Cleaner", "Mean CPU ms a page", "Ours as a share"], rows)
 
 
 def print_growth() -> None:
     section = '<section><h2>Part {0}</h2><p>Text of part {0}, with <a href="/{0}">a link</a>.</p></section>'
     row = "<tr><td>Item {0}</td><td>{0}.50</td><td>In stock</td><td><a href='/{0}'>More</a></td></tr>"
     shapes = {"sections": ("<main>", section, 3000), "table rows": ("<table>", row, 1000)}
-    rows: list[list[object]] = [["Page", "CPU ms", "Ten times as many", "Ratio"]]
+    rows = []
     for name, (opening, unit, count) in shapes.items():
         sizes = (opening + "".join(map(unit.format, range(number))) for number in (count, 10 * count))
         small, large = (
@@ -141,7 +140,7 @@ def print_growth() -> None:
             for html in sizes
         )
         rows.append([f"{count:,} {name}", f"{small:.0f}", f"{large:.0f}", f"{large / small:.1f}"])
-    print_table(rows)
+    table("Growth", ["Page", "CPU ms", "Ten times as many", "Ratio"], rows)
 
 
 def main() -> None:

@@ -1,9 +1,9 @@
-"""The scores that the public corpora define, and a table to print them in."""
+"""The scores that the public corpora define."""
 
 import html
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from markdown_it import MarkdownIt
 
@@ -40,10 +40,3 @@ def snippet_scores(counts: Iterable[tuple[int, int, int]]) -> tuple[float, float
     """Precision, recall and F-score over all the pages' snippets."""
     found, stray, missed = map(sum, zip(*counts, strict=True))
     return found / (found + stray), found / (found + missed), 2 * found / (2 * found + stray + missed)
-
-
-def print_table(rows: Sequence[Sequence[object]]) -> None:
-    header, *body = rows
-    for row in (header, ["---"] * len(header), *body):
-        print("|", " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row), "|")
-    print(flush=True)

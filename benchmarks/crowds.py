@@ -6,7 +6,8 @@ import time
 from pathlib import Path
 from statistics import median
 
-from benchmarks.rig import CorpusSite, client_of, name_the_sources, real_pages, table, workbench_for
+from benchmarks.rig import CorpusSite, client_of, name_the_sources, real_pages, workbench_for
+from benchmarks.tables import table
 from tests.support.host import ROOT, Workbench
 from webpage_assistant.command.bundling.plugins import PLUGINS
 

@@ -11,7 +11,7 @@ from statistics import median
 
 from tokenizers import Tokenizer
 
-from benchmarks.corpora import print_table
+from benchmarks.tables import table
 from training.corpora import multilingual_pages, wcxb_pages
 from webpage_assistant import clean
 from webpage_assistant.excerpting.tokens import cautious_tokens
@@ -52,7 +52,7 @@ def main(folder: Path) -> None:
         "Tables of numbers and identifiers": tables_of_numbers(),
         "Source code": (path.read_text("utf-8") for path in sorted(Path(__file__).parent.glob("*.py"))),
     }
-    rows: list[list[object]] = [["Text", "Samples", *tokenizers]]
+    rows: list[list[object]] = []
     for kind, texts in kinds.items():
         if samples := [text[:SAMPLE_CHARACTERS] for text in texts if len(text) >= SAMPLE_CHARACTERS]:
             ratios = (
@@ -60,7 +60,7 @@ def main(folder: Path) -> None:
                 for tokenizer in tokenizers.values()
             )
             rows.append([kind, len(samples), *(f"{median(each):.2f}, {min(each):.2f}" for each in ratios)])
-    print_table(rows)
+    table("Estimate over real count: median, lowest", ["Text", "Samples", *tokenizers], rows)
 
 
 if __name__ == "__main__":

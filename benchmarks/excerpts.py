@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from benchmarks.rig import table
+from benchmarks.tables import table
 from webpage_assistant import Page, excerpt
 from webpage_assistant.excerpting.excerpts import Onward, cut_page, part_characters
 from webpage_assistant.excerpting.wishes import Wish

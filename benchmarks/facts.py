@@ -14,7 +14,8 @@ from statistics import mean
 
 from bs4 import BeautifulSoup
 
-from benchmarks.corpora import print_table, rendered_text
+from benchmarks.corpora import rendered_text
+from benchmarks.tables import table
 from training.corpora import WcxbPage, wcxb_pages, words_of
 from webpage_assistant import Page, clean, excerpt
 from webpage_assistant.excerpting.tokens import estimate_tokens
@@ -51,15 +52,11 @@ def trafilatura_text(page: WcxbPage) -> str:
 
 def print_answers(folder: Path, cleaned: Callable[[WcxbPage], Page]) -> None:
     for name in ("facts.jsonl", "more_facts.jsonl"):
-        print(f"Questions in {name}\n")
-        _print_answers(
-            folder, cleaned, list(map(json.loads, (QUESTIONS / name).read_text("utf-8").splitlines()))
-        )
+        _print_answers(folder, cleaned, name)
 
 
-def _print_answers(
-    folder: Path, cleaned: Callable[[WcxbPage], Page], questions: list[dict[str, str]]
-) -> None:
+def _print_answers(folder: Path, cleaned: Callable[[WcxbPage], Page], file_name: str) -> None:
+    questions = list(map(json.loads, (QUESTIONS / file_name).read_text("utf-8").splitlines()))
     names = {question["page"] for question in questions}
     pages = {page.name: page for page in wcxb_pages(folder) if page.name in names}
     cleaned = cache(cleaned)
@@ -69,15 +66,9 @@ def _print_answers(
     sources["Our main text"] = lambda page, _: excerpt(cleaned(page)).text
     sources["Ours, with side text"] = lambda page, question: excerpt(cleaned(page), focus=question).text
     kinds = Counter(question["kind"] for question in questions).most_common()
-    rows: list[list[object]] = [
-        [
-            "What the model gets",
-            "Answers in it",
-            "Mean tokens",
-            "Of all text",
-            *(f"{kind} ({count})" for kind, count in kinds),
-        ]
-    ]
+    header = ["What the model gets", "Answers in it", "Mean tokens", "Of all text"]
+    header += (f"{kind} ({count})" for kind, count in kinds)
+    rows = []
     whole = mean(estimate_tokens(all_text(pages[question["page"]])) for question in questions)
     for name, source in sources.items():
         found, tokens = defaultdict(list), []
@@ -88,7 +79,7 @@ def _print_answers(
         share = sum(map(sum, found.values())) / len(questions)
         by_kind = (f"{mean(found[kind]):.0%}" for kind, _ in kinds)
         rows.append([name, f"{share:.1%}", f"{mean(tokens):,.0f}", f"{mean(tokens) / whole:.0%}", *by_kind])
-    print_table(rows)
+    table(f"Questions in {file_name}", header, rows)
 
 
 def print_authorship(folder: Path, cleaned: Callable[[WcxbPage], Page]) -> None:
@@ -107,12 +98,8 @@ def print_authorship(folder: Path, cleaned: Callable[[WcxbPage], Page]) -> None:
             elif ours or theirs:
                 counts[fact, "Only ours" if ours else "Only the label"] += 1
     verdicts = ("Agrees", "Differs", "Only the label", "Only ours")
-    print_table(
-        [
-            ["Pages", *verdicts],
-            *([fact, *(counts[fact, verdict] for verdict in verdicts)] for fact in ("Author", "Date")),
-        ]
-    )
+    rows = ([fact, *(counts[fact, verdict] for verdict in verdicts)] for fact in ("Author", "Date"))
+    table("Opening facts against WCXB's labels", ["Pages", *verdicts], rows)
 
 
 def main(folder: Path) -> None:

@@ -11,7 +11,8 @@ from pathlib import Path
 from statistics import median
 from types import ModuleType
 
-from benchmarks.rig import CorpusSite, real_pages, table
+from benchmarks.rig import CorpusSite, real_pages
+from benchmarks.tables import table
 from tests.support.apps import serve_app
 from tests.support.host import ROOT
 from tests.support.playwright_server import find_chromium, playwright_server

@@ -6,7 +6,8 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 from statistics import median
 
-from benchmarks.rig import Client, CorpusSite, client_of, real_pages, table, workbench_for
+from benchmarks.rig import Client, CorpusSite, client_of, real_pages, workbench_for
+from benchmarks.tables import table
 from examples.stand_in import MODEL_ID, Json
 from tests.support.host import ROOT, Workbench, attachment
 from webpage_assistant.command.bundling.plugins import PLUGINS

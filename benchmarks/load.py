@@ -19,10 +19,9 @@ from benchmarks.rig import (
     huge_page,
     name_the_sources,
     real_pages,
-    table,
-    table_row,
     workbench_for,
 )
+from benchmarks.tables import table, table_row
 from tests.support.host import Workbench
 
 CHATS, LINKS = 100, 5

@@ -6,7 +6,8 @@ import time
 from pathlib import Path
 from statistics import median
 
-from benchmarks.rig import CorpusSite, client_of, real_pages, table, workbench_for
+from benchmarks.rig import CorpusSite, client_of, real_pages, workbench_for
+from benchmarks.tables import table
 from examples.stand_in import Prompt, Reply, quote_sources
 from tests.support.host import SavedChat, Workbench
 from webpage_assistant import clean

@@ -11,7 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.facts import holds_answer, letters
-from benchmarks.rig import CorpusSite, table, workbench_for
+from benchmarks.rig import CorpusSite, workbench_for
+from benchmarks.tables import table
 from examples.stand_in import Json, Prompt, Reply, quote_sources
 from tests.core.excerpting.pages import Chat
 from tests.support.host import Workbench, ask

@@ -14,6 +14,7 @@ from statistics import fmean
 
 import pypdf
 
+from benchmarks.tables import table, table_row
 from webpage_assistant.fetching.kinds import DocumentKind
 from webpage_assistant.formats.bodies import Download
 from webpage_assistant.formats.pdf.document import read_pdf
@@ -42,15 +43,15 @@ def measure(files: Path) -> None:
     readers = {"ours": _ours, "pypdf": _bare}
     recalls: dict[str, list[float]] = {name: [] for name in readers}
     found, seconds, words, pages = Counter(), Counter(), 0, 0
-    print(f"\n{files.name}, with pypdf {pypdf.__version__}")
-    print("| File | Pages | Recall | Seconds | pypdf's recall | pypdf's seconds |")
+    header = ["File", "Pages", "Recall", "Seconds", "pypdf's recall", "pypdf's seconds"]
+    table(f"{files.name}, with pypdf {pypdf.__version__}", header, [])
     for path in sorted(files.glob("*.pdf")):
         reference = subprocess.run(
             ["pdftotext", "-q", path, "-"], capture_output=True, text=True, check=True
         ).stdout
         wanted, count = _words(reference), reference.count("\f")
         words, pages = words + wanted.total(), pages + count
-        row = f"| {path.name} | {count} |"
+        row = [path.name, count]
         for name, read in readers.items():
             started = time.process_time()
             text = read(path)
@@ -58,8 +59,8 @@ def measure(files: Path) -> None:
             seconds[name] += spent
             found[name] += shared
             recalls[name].append(shared / wanted.total())
-            row += f" {recalls[name][-1]:.3f} | {spent:.2f} |"
-        print(row, flush=True)
+            row += [recalls[name][-1], f"{spent:.2f}"]
+        table_row(row)
     for name, each in recalls.items():
         low = sum(recall < 0.95 for recall in each)
         print(f"{name}: recall {found[name] / words:.3f} of all words, {fmean(each):.3f} a file,", end=" ")

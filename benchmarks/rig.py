@@ -7,7 +7,7 @@ import re
 import tempfile
 import time
 import uuid
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
@@ -21,16 +21,6 @@ from tests.support.host import Workbench, text_in, three_back_ends
 from training.corpora import wcxb_pages
 from webpage_assistant import clean
 from webpage_assistant.command.admin_api import AdminApi
-
-
-def table(title: str, header: list[str], rows: Iterable[Iterable[object]]) -> None:
-    print(f"\n{title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
-    for row in rows:
-        table_row(row)
-
-
-def table_row(cells: Iterable[object]) -> None:
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
 def real_pages(folder: Path, count: int) -> list[bytes]:

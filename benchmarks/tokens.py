@@ -4,7 +4,8 @@ from pathlib import Path
 from statistics import mean, median
 
 from benchmarks.corpora import word_scores
-from benchmarks.rig import CorpusSite, table, workbench_for
+from benchmarks.rig import CorpusSite, workbench_for
+from benchmarks.tables import table
 from training.corpora import wcxb_pages
 from webpage_assistant import clean, excerpt
 from webpage_assistant.command.errors import CommandError
