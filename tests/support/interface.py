@@ -17,6 +17,7 @@ class Tab:
         # Everything that the interface asks of another server than Open WebUI.
         self.foreign_requests = []
         self._session_id = ""
+        self._is_host_done = True
         page.on("websocket", lambda socket: socket.on("framereceived", self._note_frame))
 
     async def open(self, path):
@@ -25,6 +26,7 @@ class Tab:
 
     async def reload(self):
         await self.page.reload()
+        self._is_host_done = True  # Its report may have gone to the old socket.
         await self.answer.wait_for()
 
     async def upload(self, name, text):
@@ -45,10 +47,19 @@ class Tab:
         )
         await self.page.locator("#chat-input").click()
         await self.page.keyboard.insert_text(text)
-        await self.page.locator("#send-message-button").click()
+        await self._ask_with(self.page.locator("#send-message-button"))
+
+    async def _ask_with(self, button):
+        self._is_host_done = False
+        await button.click()
 
     async def finished_answer(self):
+        """The host reports the end of its own work a moment after the answer's.
+
+        Its interface hangs, with or without a plugin, if Continue is pressed in between.
+        """
         await expect(self.message).not_to_have_id(self._last_answer_id, timeout=PATIENCE)
+        await eventually(lambda: self._is_host_done, seconds=PATIENCE / 1000)
         await self.message.locator(".copy-response-button").wait_for()
         return await self.answer.locator("> div").first.inner_text()
 
@@ -57,15 +68,15 @@ class Tab:
         return await self.finished_answer()
 
     async def continue_answer(self, awaited_words):
-        await self.message.locator("#continue-response-button").click()
+        await self._ask_with(self.message.locator("#continue-response-button"))
         await expect(self.answer).to_contain_text(awaited_words, timeout=PATIENCE)
         return await self.finished_answer()
 
     async def regenerate(self, awaited_words):
         await self.message.get_by_label("Regenerate").last.click()
-        await self.page.get_by_text("Try Again").click()
+        await self._ask_with(self.page.get_by_text("Try Again"))
         await expect(self.answer).to_contain_text(awaited_words, timeout=PATIENCE)
-        await self.message.locator(".copy-response-button").wait_for()
+        await self.finished_answer()
 
     async def stop(self):
         await self.page.get_by_role("button", name="Stop").click()
@@ -86,6 +97,8 @@ class Tab:
     def _note_frame(self, frame):
         if isinstance(frame, str) and frame.startswith('40{"sid"'):
             self._session_id = json.loads(frame[2:])["sid"]
+        elif isinstance(frame, str) and '"type":"chat:active","data":{"active":false' in frame:
+            self._is_host_done = True
 
     @property
     def answer(self):
