@@ -54,6 +54,21 @@ def test_more_comes_for_a_question_of_which_the_main_text_has_no_word():
     assert not side_text_for(page, "Which ropes?", 1000)
 
 
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("Can I send the rope back?", "Returns within 30 days"),
+        ("Do they deliver the rope abroad?", "Shipping to 40 countries"),
+        ("How do buyers rate the rope?", "4.4/5"),
+        *(("How much is the rope?", price) for price in ("49kr", "лв 12", "Rs. 4", "₫90", "980円", "7 CHF")),
+    ],
+)
+def test_a_kind_of_fact_is_found_in_other_words(question, answer):
+    pieces = (SideText("6 ft, 12 Kronen", 0.01), SideText(answer, 0.01))
+    text = side_text_for(Page(URL, "Rope", "This rope floats.", side_text=pieces), question, 1000)
+    assert text.splitlines()[1:] == [f"- {answer}"]
+
+
 def test_hidden_text_and_consent_banners_stay_out():
     page = templated(
         "product",

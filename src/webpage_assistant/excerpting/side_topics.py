@@ -2,6 +2,8 @@
 
 import re
 
+from webpage_assistant.text.currencies import PRICE
+
 
 def _any_of(patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(line.strip() for line in patterns.strip().splitlines()), re.I)
@@ -22,6 +24,15 @@ _REFERENCES = _any_of(r"""
     zitier|références|referencias|fuentes|referências|fontes|\bfonti\b|^note$|bronnen|przypisy|źródła|kaynak
     источник|примечани|литератур|джерел|参考|參考|来源|引用|出典|脚注|출처|각주|참고|مراجع|مصادر
 """)
+_RETURNS = _any_of(r"""
+    \breturns?\b|refund|money.back|\bsend\b.{0,40}\bback\b|guarantee|warranty|rückgabe|widerruf|retour
+    zurück(?:geb|schick|send)|garant|rembours|devol|reembols|\breso\b|возврат|вернуть|гаранти|退货|退款|保修
+    返品|保証|반품|환불
+""")
+_DELIVERY = _any_of(r"""
+    \bship(?:s|ping|ped)?\b|deliver|postage|\barrive|versand|liefer|livr(?:aison|ez)|envío|entrega|spedizion
+    verzend|dostaw|доставк|运费|配送|送料|배송
+""")
 # How a section is asked for, and how it is headed.
 SECTION_TOPICS = (
     (_COMMENTS, _COMMENTS),
@@ -37,10 +48,7 @@ PAGE_FACTS = (
             preço|custa|prezz|prijs|\bcen[ay]|fiyat|цен[аыу]|стоит|стоимост|ціна|价|價|多少钱|値段|いくら
             料金|가격|얼마|سعر
         """),
-        _any_of(r"""
-            [$€£¥₹₽₩₺] ?\d|\d ?(?:[$€£₽₺円元원]|(?:usd|eur|gbp|chf|kr|zł|kč|tl)\b|руб|грн)
-            \b(?:usd|eur|chf|rs\.?) ?\d
-        """),
+        PRICE,
     ),
     (
         _any_of(r"""
@@ -62,9 +70,10 @@ PAGE_FACTS = (
         ),
     ),
     (
-        _any_of(
-            r"rat(?:ed|ing)|\bstars|reviews|bewert|sterne|\bnote\b|valoraci|avalia|рейтинг|оценк|评分|評価|평점"
-        ),
+        _any_of(r"""
+            \brat(?:ed?|ings?)\b|\bstars|reviews|bewert|sterne|\bnote\b|valoraci|avalia|рейтинг|оценк|评分
+            評価|평점
+        """),
         _any_of(r"""
             \d\)? ?(?:/ ?(?:5|10)\b|out of|von 5|stars?|sterne|reviews?|ratings?|votes|bewertung|avis)|★
             ^[1-5][.,]\d\b
@@ -104,4 +113,6 @@ SITE_FACTS = (
         """),
         _any_of(r"\d(?::\d\d| ?[ap]\.?m\b| ?uhr|h\d\d)"),
     ),
+    (_RETURNS, _RETURNS),
+    (_DELIVERY, _DELIVERY),
 )

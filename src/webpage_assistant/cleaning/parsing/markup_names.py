@@ -160,9 +160,6 @@ PAGE_GENRES = {
     "a collection": word_set("collectionpage itemlist product.group"),
 }
 
-CURRENCY_WORD = re.compile(
-    r"\b(?:USD|EUR|GBP|CHF|AUD|CAD|INR|SEK|NOK|DKK|PLN|kr|zł|Kč|Ft|lei|TL|Rs|Rp)\b|руб|грн|[円元원￥]"
-)
 PROFILE_ADDRESS = re.compile(r"/(?:u|users?|members?|profiles?|people)[/.?]|memberlist\.php")
 AUTHOR_NAME = re.compile(r"author|user-?name|poster|creator")
 COMMENT_NAME = re.compile(r"comment(?!ar[iy])|kommentar")

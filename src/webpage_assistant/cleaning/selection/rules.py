@@ -5,7 +5,6 @@ import numpy as np
 from webpage_assistant.cleaning.blocks.structures import BlockForm
 from webpage_assistant.cleaning.parsing.document import Flags, Indices, Numbers
 from webpage_assistant.cleaning.parsing.markup_names import (
-    CURRENCY_WORD,
     INFOBOX_NAME,
     LIST_TAGS,
     SIDE_BOX_NAME,
@@ -16,6 +15,7 @@ from webpage_assistant.cleaning.scoring.hashed_words import Glyph
 from webpage_assistant.cleaning.selection.plain import count_kinds, plain_page_content
 from webpage_assistant.cleaning.selection.posts import comments_on_an_article, post_details
 from webpage_assistant.text.characters import letters_of
+from webpage_assistant.text.currencies import CURRENCY
 
 # A site's template has hundreds of kinds of element. The fewer there are, the less the scorer's doubt counts.
 _PLAIN_PAGE_KINDS = (16, 32)
@@ -124,7 +124,7 @@ def _prices_with_names(evidence: Evidence, kept: Flags) -> Flags:
     )
     is_price &= (blocks.element_sum(kept) > 0)[evidence.card]  # Not those of other products.
     for block in document.each(is_price & (glyphs[:, Glyph.CURRENCY] == 0)):
-        is_price[block] = bool(CURRENCY_WORD.search(blocks.openings[block]))
+        is_price[block] = bool(CURRENCY.search(blocks.openings[block]))
     if not is_price.any():
         return is_price
     is_small = (blocks.last - blocks.first <= _MAX_CARD_BLOCKS) & (evidence.held_length <= _MAX_CARD_LENGTH)

@@ -1,11 +1,9 @@
 """Which elements only work a form, and so are no part of the main text."""
 
-import re
-
 from webpage_assistant.cleaning.parsing.document import Document, Flags
 from webpage_assistant.cleaning.parsing.markup_names import FIELD_TAGS, HEADING_TAGS, OPENABLE_NAME
+from webpage_assistant.text.currencies import PRICE
 
-_BARE_PRICE = re.compile(r"[$€£¥₹] ?\d[\d.,]*|\d[\d.,]*\s?[$€£¥₹]")
 _MAX_FIELD_LABEL = 60
 
 
@@ -24,7 +22,7 @@ def find_controls(document: Document) -> Flags:
             titles_panel
             or OPENABLE_NAME.search(document.name(element))
             or text.endswith(("?", "？"))
-            or _BARE_PRICE.fullmatch(text)
+            or PRICE.fullmatch(text)
             or _stands_in_sentence(document, element)
         )
     fields = document.holding(document.tagged(*FIELD_TAGS))
