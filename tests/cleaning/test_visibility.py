@@ -67,6 +67,36 @@ def test_banners_and_messages_go_even_from_a_short_page(html):
         "color:transparent",
         "color: rgba(0, 0, 0, 0)",
         "position:absolute;top:-1000em",
+        "opacity:0%",
+        "opacity:.001",
+        "filter:opacity(0)",
+        "-webkit-filter: blur(1px) opacity(0%)",
+        "opacity:1;filter:opacity(0)",
+        "scale:0",
+        "scale:1 0",
+        "transform:scaleY(0)",
+        "transform:rotate(3deg) scale(0.0, 0.0)",
+        "content-visibility:hidden",
+        "margin:0 0 0 -9999px",
+        "margin:-5000px auto 0",
+        "margin:0 -100vw",
+        "position:absolute;inset:-9999px",
+        "position:absolute;inset:auto auto auto -800px",
+        "position:absolute;inset:0 9999px auto auto",
+        "position:fixed;left:10000px",
+        "translate:-5000px",
+        "translate:0 -9999px",
+        "transform:translate(-200vw, 0)",
+        "transform:translateY(-10000px);transition:transform 1s",
+        "position:absolute;clip:rect(1px, 1px, 1px, 1px);transition:color 1s",
+        "clip-path:circle(0 at 50% 50%)",
+        "clip-path:inset(0 100% 0 0)",
+        "clip-path:polygon(0 0, 0 0, 0 0)",
+        "max-width:0;overflow:clip",
+        "height:0;overflow-y:hidden",
+        "color:#0000",
+        "color:#ff000000",
+        "color:rgb(0 0 0 / 0%)",
     ],
 )
 @pytest.mark.parametrize(
@@ -74,6 +104,63 @@ def test_banners_and_messages_go_even_from_a_short_page(html):
 )
 def test_ways_of_hiding(style, page):
     assert clean(page.format(style), URL).markdown == "Seen."
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "filter:opacity(.5)",
+        "filter:opacity(0);transition:filter 1s",
+        "opacity:0;translate:0 20px",
+        "scale:0;animation:grow 1s forwards",
+        "scale:-1 1",
+        "transform:scale3d(1, 1, 0.001)",
+        "transform:translate3d(0, 0, 0) scale3d(0, 0, 1) skew(0, 0)",
+        "transform:translate3d(-3600px, 0, 0)",
+        "translate:-100vw;transition:translate 1s",
+        "translate:0 -50%",
+        "content-visibility:auto",
+        "margin:0 -9999px;padding:0 9999px",
+        "margin:0 0 -9999px",
+        "margin:-100vh 0 0",
+        "margin:0 0 0 -9999px;margin-left:0",
+        "position:absolute;inset:-9999px;margin:auto;width:9em;height:9em",
+        "position:absolute;top:12000px",
+        "clip:rect(0, auto, auto, 0);position:absolute",
+        "clip-path:inset(1px)",
+        "clip-path:circle(70% at 0 0)",
+        "clip-path:polygon(0 0, 100% 0, 0 100%)",
+        "height:1em;overflow:hidden",
+        "height:0;overflow:hidden;padding:0 0 56%",
+        "width:0;min-width:100%;overflow:hidden",
+        "width:0;flex:1;overflow:hidden",
+        "display:table-cell;max-width:0;overflow:hidden;text-overflow:ellipsis",
+        "color:#000",
+        "color:#ff0000",
+        "color:rgb(0, 0, 0)",
+        "color:transparent;-webkit-text-stroke:1px red",
+    ],
+)
+@pytest.mark.parametrize(
+    "page", ['<p>Seen.<p style="{0}">Kept.', "<style>.x{{{0}}}</style><p>Seen.<p class=x>Kept."]
+)
+def test_styles_that_only_resemble_hiding(style, page):
+    assert clean(page.format(style), URL).markdown == "Seen.\n\nKept."
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<style>.x{scale:0} .x.on{scale:1}</style><p class=x>Kept.",
+        "<style>.x{filter:opacity(0)} .x:hover{filter:opacity(1)}</style><p class=x>Kept.",
+        "<style>.x{content-visibility:hidden} .x.on{content-visibility:visible}</style><p class=x>Kept.",
+        "<style>.x{color:#0000} .y{background:red;background-clip:text}</style><p class='x y'>Kept.",
+        '<p role="tabpanel" style="content-visibility:hidden">Kept.',
+        '<p hidden="until-found">Kept.',
+    ],
+)
+def test_what_another_rule_or_a_click_shows_stays(html):
+    assert clean(f"<p>Seen.</p>{html}", URL).markdown == "Seen.\n\nKept."
 
 
 def test_a_page_hidden_whole_until_its_scripts_run_is_read():

@@ -6,29 +6,24 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from webpage_assistant.cleaning.parsing.document import Document, Flags
+from webpage_assistant.cleaning.visibility.concealment import CLEAR, concealment, is_clear
 
 _DESKTOP_PIXELS = 1280
 _MAX_RULE_CHARACTERS = 4000
 # Selectors are matched across the whole page, so their total work is capped.
 _MAX_SELECTOR_STEPS = 20_000_000
-# Both start at a declaration's colon, since a search is quick to find a fixed first character.
+# Both start at a declaration's colon, since a search is quick to find a fixed first character. A property
+# is known by its last letters (opa-city, visibi-lity), so that one look back serves for many.
 _CSS_CONCEALING = (
-    r"(?<=opacity:)|(?<=clip:)|(?<=clip-path:)|(?<=\s:)|(?<=transform:)[^;:]*?(?:999|scale\(0)|"
-    r"\s*+(?:-\d{3}|999|hidden)"
+    r"(?<=(?:city|clip|path|lity|cale|...\s):)|\s*+(?:-\d\d\d|999|10000|hidden|clip|super)|"
+    r"(?<=(?:form|lter|late|rgin|nset):)[^;:]*?(?:-\d\d\d|999|0000|scale|opac)"
 )
-_CSS_MAY_CONCEAL = re.compile(rf":(?:{_CSS_CONCEALING}|(?<=color:))")
-_CSS_CLEAR = re.compile(r"transparent|(?:rgb|hsl)a\([^()]{5,30}, ?0\)")
+_CSS_MAY_CONCEAL = re.compile(f":(?:{_CSS_CONCEALING})")
 _CSS_TELLING = re.compile(
-    rf":(?:(?<=display:)|(?<=font-size:)|(?<=font:)|(?<=visibility:)|{_CSS_CONCEALING}|\s*+super|"
-    rf"(?<=color:)\s*+(?:#fff|white|{_CSS_CLEAR.pattern})|"
-    r"(?<=decoration:)[^;:]*?line-through|(?<=decoration-line:))"
+    rf":(?:(?<=(?:play|font|size):)|{_CSS_CONCEALING}|"
+    rf"(?<=color:)(?<!-color:)\s*+(?:#fff|white|{CLEAR.pattern})|(?<=(?:ration|n-line):)[^;:]*?line-through)"
 )
 _CSS_ZERO = re.compile(r"(?:0++(?:\.0++)?|\.0++|0?\.\d++px|1px|0?\.0\d*+r?em)(?:[a-z]++|%)?(?:/.*)?")
-_CSS_FAR_AWAY = re.compile(r"(?:-\d{5,9}|-[3-9]\d{3}|-\d{3,4}(?=r?em|v[wh])|9999\d{0,5})(?:px|r?em|pt|v[wh])")
-# So much only centres or overlaps an element that stays in the flow of the page.
-_CSS_SOME_WAY_OFF = re.compile(r"-(?:[12]\d|[5-9])\d\d(?:px|pt)")
-_CSS_NO_COLOUR = ("", "inherit", "initial", "unset", "revert", "revert-layer")
-_CSS_CLIPPED_AWAY = ("rect(0", "rect(1px", "inset(50%)", "inset(100%)")
 _CSS_MEDIA_WIDTH = re.compile(r"(min-width:|max-width:|width[<>]=?)(\d{1,5})[\d.]*(r?em)?")
 # Tags, classes and ids, joined as descendants or children. Other selectors are not applied.
 _CSS_SIMPLE_SELECTOR = re.compile(r"(?:[.#]?[\w-]++[\s>]*+){1,8}")
@@ -40,9 +35,9 @@ _Effects = dict[str, bool]
 
 
 def _declared_effects(text: str) -> _Effects:
-    """`undisplayed`, `concealed`, `invisible`, `sizeless`, `raised` or `struck`, from lower-case CSS."""
+    """From lower-case CSS: undisplayed, concealed, painted, invisible, sizeless, raised or struck."""
     style = {}
-    for part in text.replace("!important", "").split(";"):
+    for part in text.replace("!important", "").replace("-webkit-", "").split(";"):
         name, _, value = part.partition(":")
         style[name.strip()] = value.strip()
     effects = {}
@@ -55,44 +50,17 @@ def _declared_effects(text: str) -> _Effects:
             effects["sizeless"] = True
         elif not size.endswith(("%", "inherit")) and (size.endswith("rem") or not size.endswith("em")):
             effects["sizeless"] = False
-    if _CSS_MAY_CONCEAL.search(text) and _is_concealed(style):
+    if "color" in style and is_clear(style):
         effects["concealed"] = True
-    elif style.get("opacity") == "1":
-        effects["concealed"] = False
+    elif _CSS_MAY_CONCEAL.search(text) and (state := concealment(style)) is not None:
+        effects["concealed"] = state
+    if style.get("background-clip") == "text":
+        effects["painted"] = True
     if style.get("vertical-align") == "super":
         effects["raised"] = True
     if "line-through" in text:
         effects["struck"] = True
     return effects
-
-
-def _is_concealed(style: dict[str, str]) -> bool:
-    for name, value in style.items():
-        if name in ("left", "right", "top", "text-indent", "margin-left", "margin-top"):
-            is_placed = style.get("position") in ("absolute", "fixed") and "margin" not in name
-            is_off = (is_placed or name == "text-indent") and _CSS_SOME_WAY_OFF.fullmatch(value)
-            found = bool(is_off or _CSS_FAR_AWAY.fullmatch(value))
-        elif name == "transform":
-            found = value == "scale(0)" or ("999" in value and bool(_CSS_FAR_AWAY.search(value)))
-        elif name == "opacity":
-            found = bool(_CSS_ZERO.fullmatch(value)) and _is_still(style)
-        elif name in ("height", "max-height"):
-            clipped = style.get("overflow") == "hidden" and "padding-bottom" not in style
-            found = clipped and bool(_CSS_ZERO.fullmatch(value)) and _is_still(style)
-        elif name == "color":
-            is_clear = bool(_CSS_CLEAR.fullmatch(value)) and not any("background" in other for other in style)
-            blends_in = value == style.get("background-color", style.get("background"))
-            found = (blends_in and value not in _CSS_NO_COLOUR) or is_clear
-        else:
-            found = name in ("clip", "clip-path") and value.startswith(_CSS_CLIPPED_AWAY)
-        if found:
-            return True
-    return False
-
-
-def _is_still(style: dict[str, str]) -> bool:
-    """What is about to fade or slide in starts out transparent or flat."""
-    return not any(name.startswith(("transition", "animation", "transform", "will-change")) for name in style)
 
 
 class Styling:
@@ -122,6 +90,9 @@ class Styling:
             found |= self._matches(
                 selector for selector, names in named if not names or not undone >= {*names}
             )
+        # Clear letters show a background that is cut to their shape.
+        if effect == "concealed" and found.any():
+            found &= ~self._document.within(self.switched_on("painted"))
         return found & ~self.inline(effect, False)
 
     def switched_off(self, effect: str) -> Flags:
@@ -139,22 +110,21 @@ class Styling:
         sheets = [
             document.text(element)
             for element in document.each(applied)
-            if _suits_desktop(document.attributes[element].get("media", ""))
+            if not (media := document.attributes[element].get("media")) or _suits_desktop(media)
         ]
         if not sheets:
             return
         for element, name in document.ids:
             self._elements_by_id["#" + name].append(element)
         for selectors, declarations in _desktop_rules("\n".join(sheets)):
-            used = [selector.strip() for selector in selectors.split(",") if self._may_match(selector)]
-            for effect, state in self._effects_of(declarations).items() if used else ():
-                for selector in used:
-                    self._selectors[effect, not state].pop(selector, None)
-                    self._selectors[effect, state][selector] = None
+            for written in selectors.split(","):
+                if self._may_match(selector := written.strip()):
+                    for effect, state in self._effects_of(declarations).items():
+                        self._selectors[effect, not state].pop(selector, None)
+                        self._selectors[effect, state][selector] = None
 
     def _may_match(self, selector: str) -> bool:
-        name = _CSS_NAME.search(selector.rstrip().rpartition(" ")[2].rpartition(">")[2])
-        name = name or _CSS_NAME.search(selector)
+        name = _CSS_NAME.search(selector.rpartition(" ")[2].rpartition(">")[2]) or _CSS_NAME.search(selector)
         return not name or name[0][1:] in self._document.kinds_by_class or name[0] in self._elements_by_id
 
     def _matches(self, selectors: Iterable[str]) -> Flags:
@@ -187,7 +157,7 @@ class Styling:
 
 def _subject_names(selector: str) -> list[str]:
     """The classes and id that a selector asks of the element it styles."""
-    return _CSS_NAME.findall(selector.rstrip().rpartition(" ")[2].rpartition(">")[2])
+    return _CSS_NAME.findall(selector.rpartition(" ")[2].rpartition(">")[2])
 
 
 def _desktop_rules(sheet: str) -> Iterator[tuple[str, str]]:
