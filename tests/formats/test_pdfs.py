@@ -298,9 +298,17 @@ def test_when_time_runs_out_the_pages_so_far_are_given(page_of, slow_clock):
     assert len(page.anchors) < 100
 
 
+@pytest.mark.parametrize("limit", [1000, 20_000])
+def test_a_question_about_an_unread_page_gets_the_way_to_it(page_of, slow_clock, limit):
+    page = page_of("PDF", report(100), seconds=1)
+    note = excerpt(page, limit, focus="What does page 99 say?").text.partition("\n")[0]
+    assert f"only these were read: 1-{len(page.anchors)}. " in note
+    assert "send the link again with #page=N" in note
+
+
 def test_the_page_that_the_link_names_is_read_before_time_runs_out(page_of, slow_clock):
     page = page_of("PDF", report(100, {80: FACT}), seconds=1, named_page=80)
-    assert page.markdown.partition("\n")[0].endswith(f": 1-{len(page.anchors) - 10}, 80-89.")
+    assert f": 1-{len(page.anchors) - 10}, 80-89. " in page.markdown.partition("\n")[0]
     assert FACT in page.markdown[dict(page.anchors)["page=80"] : dict(page.anchors)["page=81"]]
 
 

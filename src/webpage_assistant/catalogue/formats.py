@@ -3,7 +3,10 @@
 ENCODED_DATA = "[{size:,} characters of encoded data left out]"
 
 PAGE_MARK = "[Page {number}]"
-PDF_OUT_OF_TIME = "Incomplete: time ran out. Of the PDF's {count:,} pages, only these were read: {pages}."
+PDF_OUT_OF_TIME = (
+    "Incomplete: time ran out. Of the PDF's {count:,} pages, only these were read: {pages}. "
+    "To have any other page N read, the user must send the link again with #page=N at its end."
+)
 PDF_UNREAD_PAGES = (
     "Incomplete: the text of these pages of the PDF could not be read, or only in part: {pages}."
 )
