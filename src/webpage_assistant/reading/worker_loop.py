@@ -23,7 +23,8 @@ MAX_MEGABYTES = 1024
 _WORN_MEGABYTES = 160
 # The server kills a late worker itself. This ends one whose server is gone, and is above any page timeout.
 _LONGEST_JOB_SECONDS = 70
-_NICENESS = 5
+# In a crowd the server must come first: while it waits for a core, it holds the lock on its database.
+_NICENESS = 10
 _PACKAGE = __name__.partition(".")[0]
 # What the jobs for an ordinary page need.
 _PRELOADED = ("formats.table", "composing.room", "composing.queries")
@@ -93,6 +94,8 @@ def _confine() -> None:
 
         with suppress(ValueError):  # The operator's own limit is lower.
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEGABYTES << 20, MAX_MEGABYTES << 20))
+        with suppress(OSError):  # A worker that wakes would otherwise push the server off its core.
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
 
 
