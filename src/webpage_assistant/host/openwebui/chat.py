@@ -11,19 +11,21 @@ from webpage_assistant.catalogue.languages import phrases_for
 from webpage_assistant.catalogue.problems import CALLER_LEFT
 from webpage_assistant.host.openwebui.internals import (
     Json,
+    edit_stored_answer,
     is_saved_chat,
     show_events,
-    store_output,
-    store_status,
     stored_messages,
 )
-from webpage_assistant.host.openwebui.writes import Writes
+from webpage_assistant.host.openwebui.messages import text_of
+from webpage_assistant.host.openwebui.writes import DELAY_SECONDS, Writes
 
 EventSender = Callable[[Json], Awaitable[Any]]
 # The host itself would wait for ever.
 CARD_SECONDS = 300
 _CARD_REPEAT_SECONDS = 2
 _CALLER_CHECK_SECONDS = 0.25
+# Most work ends sooner, and its statuses then share a write.
+_OPEN_STATUS_SECONDS = 2
 _Value = TypeVar("_Value")
 
 
@@ -44,7 +46,6 @@ class Chat:
     call_browser: EventSender | None
     # Shown as under way, since the last one that was shown as done.
     open_statuses: list[str] = field(default_factory=list)
-    writes: Writes = field(default_factory=Writes)
 
     @property
     def id(self) -> str:
@@ -102,19 +103,26 @@ class Chat:
         """Read once, as this answer begins."""
         return asyncio.ensure_future(stored_messages(self.id))
 
+    @cached_property
+    def writes(self) -> Writes:
+        return Writes(partial(edit_stored_answer, self.metadata))
+
     async def show_status(self, description: str, *, done: bool = True, stored: Json | None = None) -> None:
         """A saved chat keeps `stored` with the status."""
         self.open_statuses[:] = [] if done else [*self.open_statuses, description]
         status = {"description": description, "done": done, **(stored or {})}
         if self.is_saved:
-            self.writes.add(partial(store_status, self.metadata, status))
+            self.writes.add(
+                lambda answer: {"statusHistory": [*(answer.get("statusHistory") or []), status]},
+                after=DELAY_SECONDS if done else _OPEN_STATUS_SECONDS,
+            )
         if self.is_shown_by_host:
             await show_events(self.metadata, "status", [status])
 
     async def show_output(self, output: list[Json]) -> None:
         """In place of the answer that the host has."""
         if self.is_saved:
-            self.writes.add(partial(store_output, self.metadata, output))
+            self.writes.add(lambda _: {"output": output, "content": text_of({"output": output})})
         await show_events(self.metadata, "chat:completion", [{"output": output}])
 
     async def confirm(self, card: dict[str, str]) -> bool | None:

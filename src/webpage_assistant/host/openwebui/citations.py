@@ -20,7 +20,6 @@ from webpage_assistant.excerpting.wishes import Span
 from webpage_assistant.host.openwebui.chat import Chat
 from webpage_assistant.host.openwebui.internals import (
     Json,
-    edit_stored_sources,
     show_events,
     sources_of_tool_result,
     with_source_context,
@@ -162,7 +161,7 @@ class Citations:
 
     def _store(self, edit: Callable[[list[Json]], list[Json]]) -> None:
         if self._chat.is_saved:
-            self._chat.writes.add(partial(edit_stored_sources, self._chat.metadata, edit))
+            self._chat.writes.add(lambda answer: {"sources": edit(answer.get("sources") or [])})
 
     @property
     def _is_too_much(self) -> bool:

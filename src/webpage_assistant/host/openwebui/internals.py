@@ -16,6 +16,8 @@ from webpage_assistant.catalogue.problems import HOST_TOO_OLD, PLUGIN_TOO_OLD
 from webpage_assistant.fetching.network import Network
 
 Json = dict[str, Any]
+# From a stored message to the fields that change.
+Edit = Callable[[Json], Json]
 # The first with the source-free prompts, the list of citing tools and the external sources that we rely on.
 OLDEST_HOST = "0.12.2"
 
@@ -50,9 +52,7 @@ _user_model = _needed("models.users", "UserModel")
 _model_entry = _needed("models.models", "Models.get_model_by_id")
 _chat_entry = _needed("models.chats", "Chats.get_chat_by_id")
 _chat_messages = _needed("models.chats", "Chats.get_messages_map_by_chat_id")
-_message_field = _needed("models.chats", "Chats.get_message_metadata")
-_update_message = _needed("models.chats", "Chats.upsert_message_to_chat_by_id_and_message_id")
-_add_status = _needed("models.chats", "Chats.add_message_status_to_chat_by_id_and_message_id")
+_locked_message = _needed("models.chats", "Chats.edit_message_output")
 _branch_to = _needed("utils.misc", "get_message_list")
 _error_detail = _needed("utils.misc", "get_response_error_detail")
 _has_permission = _needed("utils.access_control", "has_permission")
@@ -138,18 +138,11 @@ async def show_events(metadata: Json, kind: str, events: list[Json]) -> None:
         await send({"type": kind, "data": event})
 
 
-async def store_status(metadata: Json, status: Json) -> None:
-    await _add_status(metadata["chat_id"], metadata["message_id"], status)
-
-
-async def edit_stored_sources(metadata: Json, edit: Callable[[list[Json]], list[Json]]) -> None:
-    place = metadata["chat_id"], metadata["message_id"]
-    sources = edit(list(await _message_field(*place, "sources") or []))
-    await _update_message(*place, {"sources": sources}, touch=False)
-
-
-async def store_output(metadata: Json, output: list[Json]) -> None:
-    await _update_message(metadata["chat_id"], metadata["message_id"], {"output": output}, touch=False)
+async def edit_stored_answer(metadata: Json, edits: list[Edit]) -> None:
+    """In one transaction, so that nothing is lost which the host or another plugin stores meanwhile."""
+    async with _locked_message(metadata["chat_id"], metadata["message_id"]) as message:
+        for edit in edits if message else ():
+            message.update(edit(message))
 
 
 def output_being_continued() -> list[Json]:

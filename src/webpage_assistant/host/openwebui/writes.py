@@ -1,15 +1,18 @@
-"""Stores an answer's statuses and sources behind its back: the host rewrites the whole chat for each."""
+"""Stores an answer's statuses and sources behind its back, several at once: a write is of the whole chat."""
 
 import asyncio
-from collections import deque
+import logging
 from collections.abc import Awaitable, Callable, Coroutine
 
-# By then the site or the model has been asked, and there is nothing to do but wait for it.
+from webpage_assistant.host.openwebui.internals import Edit
+
+# By then the model has been asked, and there is nothing to do but wait for it.
 DELAY_SECONDS = 0.1
 # SQLite lets waiting writers in by chance and refuses them after 5 seconds, so ours queue here instead.
 _database = asyncio.Lock()
 # The event loop holds a task only weakly.
 _tasks: set["asyncio.Task[None]"] = set()
+log = logging.getLogger("webpage_assistant")
 
 
 def in_background(work: Coroutine[None, None, None]) -> "asyncio.Task[None]":
@@ -22,23 +25,26 @@ def in_background(work: Coroutine[None, None, None]) -> "asyncio.Task[None]":
 class Writes:
     """Those of one answer. They are made in order, and also if the answer is stopped."""
 
-    def __init__(self) -> None:
-        self._waiting: deque[Callable[[], Awaitable[object]]] = deque()
+    def __init__(self, store: Callable[[list[Edit]], Awaitable[None]]) -> None:
+        self._store = store
+        self._waiting: list[Edit] = []
 
-    def add(self, write: Callable[[], Awaitable[object]]) -> None:
-        self._waiting.append(write)
-        in_background(self._make_all(after=DELAY_SECONDS))
+    def add(self, edit: Edit, *, after: float = DELAY_SECONDS) -> None:
+        self._waiting.append(edit)
+        in_background(self._store_all(after))
 
     async def finish(self) -> None:
         """Due before the host stores anything of its own in the answer, or shows it as done."""
         if self._waiting:
-            await asyncio.shield(in_background(self._make_all(after=0)))
+            await asyncio.shield(in_background(self._store_all(after=0)))
 
-    async def _make_all(self, after: float) -> None:
+    async def _store_all(self, after: float) -> None:
         await asyncio.sleep(after)
         async with _database:
-            while self._waiting:
+            if edits := self._waiting.copy():
                 try:
-                    await self._waiting[0]()
-                finally:
-                    self._waiting.popleft()
+                    await self._store(edits)
+                except Exception as error:  # The answer goes on, and its next write takes these along.
+                    log.error("statuses or sources could not be stored (%s)", type(error).__name__)
+                else:
+                    del self._waiting[: len(edits)]
