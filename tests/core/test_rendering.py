@@ -58,6 +58,20 @@ async def test_text_in_a_shadow_tree_that_arrives_late_is_read(site, render):
     )
 
 
+async def test_a_rendered_page_says_what_its_style_sheet_lets_a_reader_see(site, render):
+    sheet = """.a { opacity: 0 } .b { position: absolute; clip: rect(0 0 0 0) } .c { scale: 0 }
+        .d { filter: opacity(0) } .e { content-visibility: hidden } .soon { opacity: 0; transition: 1s }
+        .old { text-decoration: line-through } .up { vertical-align: super } .far { margin-top: 300vh }"""
+    site.serve("/sheet.css", sheet, content_type="text/css")
+    html = "".join(f"<p class={name}>SECRET {name}</p>" for name in "abcde")
+    html += "<p>It was <span class=old>€9</span> for 10<span class=up>3</span> m.<p class=soon>It fades in."
+    html += "<p class='a far'>It comes with a scroll."
+    script = f"<script>root.innerHTML = {json.dumps(html)}</script>"
+    page = await render(site.serve("/", f"<link rel=stylesheet href=/sheet.css><div id=root></div>{script}"))
+    assert page.markdown == "It was ~~€9~~ for 10^3 m.\n\nIt fades in.\n\nIt comes with a scroll."
+    assert not page.side_text
+
+
 async def test_a_page_that_never_stops_polling_is_read(site, render):
     page = await render(serve_app(site, before="setInterval(() => fetch('/api/text'), 100);"))
     assert APP_FACT in page.markdown

@@ -19,18 +19,26 @@ TEXT_LENGTH_SCRIPT = """
 
 # A copy of the page with shadow trees flattened, and with what the browser knows to be invisible
 # written as inline styles. The cleaner then applies its usual rules, tabs and accordions included.
+# What lies below the first screen may fade in as a reader scrolls, so it counts as animated.
 # Scripts stay as empty elements, by which it knows that a "Loading..." may yet give way to text.
 SNAPSHOT_SCRIPT = """
 (maxLength) => {
   const inert = document.implementation.createHTMLDocument("");
-  const hidingStyle = (element) => {
+  const usual = Object.entries({
+    opacity: "1", filter: "none", scale: "none", clip: "auto", "clip-path": "none", transform: "none",
+    translate: "none", "content-visibility": "visible", "transition-duration": "0s", "will-change": "auto",
+    "animation-name": "none", "text-decoration-line": "none", "vertical-align": "baseline",
+    "white-space": "normal",
+  });
+  const tellingStyle = (element) => {
     const style = getComputedStyle(element);
     if (style.display === "none") return "display:none";
     const box = element.getBoundingClientRect();
     const offScreen = box.right + scrollX < 0 || box.bottom + scrollY < 0;
     if (offScreen && ["absolute", "fixed"].includes(style.position)) return "position:absolute;left:-9999px";
-    const struck = style.textDecorationLine.includes("line-through") ? "text-decoration:line-through;" : "";
-    return struck + (style.whiteSpace.startsWith("pre") ? `white-space:${style.whiteSpace}` : "");
+    const own = usual.filter(([name, value]) => style.getPropertyValue(name) !== value);
+    const declared = own.map(([name]) => `${name}:${style.getPropertyValue(name)};`).join("");
+    return declared && box.top + scrollY > innerHeight ? `${declared}animation:scroll` : declared;
   };
   const showsItsText = (element) => {
     const style = getComputedStyle(element);
@@ -43,7 +51,7 @@ SNAPSHOT_SCRIPT = """
     if (node.matches("script:not([type*=json])")) return inert.createElement("script");
     const copy = inert.importNode(node, false);
     if (!document.head?.contains(node)) {
-      const style = hidingStyle(node);
+      const style = tellingStyle(node);
       copy.setAttribute("style", style);
       if (style !== "display:none") copy.removeAttribute("hidden");
     }
