@@ -648,7 +648,8 @@ MAX_MEGABYTES = 1024
 _WORN_MEGABYTES = 160
 
 _LONGEST_JOB_SECONDS = 70
-_NICENESS = 5
+
+_NICENESS = 10
 _PACKAGE = __name__.partition(".")[0]
 
 _PRELOADED = ("formats.table", "composing.room", "composing.queries")
@@ -718,6 +719,8 @@ def _confine() -> None:
 
 		with suppress(ValueError):
 			resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEGABYTES << 20, MAX_MEGABYTES << 20))
+		with suppress(OSError):
+			os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 		ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
 
 
@@ -2250,17 +2253,25 @@ TEXT_LENGTH_SCRIPT = """
 
 
 
+
 SNAPSHOT_SCRIPT = """
 (maxLength) => {
   const inert = document.implementation.createHTMLDocument("");
-  const hidingStyle = (element) => {
+  const usual = Object.entries({
+	opacity: "1", filter: "none", scale: "none", clip: "auto", "clip-path": "none", transform: "none",
+	translate: "none", "content-visibility": "visible", "transition-duration": "0s", "will-change": "auto",
+	"animation-name": "none", "text-decoration-line": "none", "vertical-align": "baseline",
+	"white-space": "normal",
+  });
+  const tellingStyle = (element) => {
 	const style = getComputedStyle(element);
 	if (style.display === "none") return "display:none";
 	const box = element.getBoundingClientRect();
 	const offScreen = box.right + scrollX < 0 || box.bottom + scrollY < 0;
 	if (offScreen && ["absolute", "fixed"].includes(style.position)) return "position:absolute;left:-9999px";
-	const struck = style.textDecorationLine.includes("line-through") ? "text-decoration:line-through;" : "";
-	return struck + (style.whiteSpace.startsWith("pre") ? `white-space:${style.whiteSpace}` : "");
+	const own = usual.filter(([name, value]) => style.getPropertyValue(name) !== value);
+	const declared = own.map(([name]) => `${name}:${style.getPropertyValue(name)};`).join("");
+	return declared && box.top + scrollY > innerHeight ? `${declared}animation:scroll` : declared;
   };
   const showsItsText = (element) => {
 	const style = getComputedStyle(element);
@@ -2273,7 +2284,7 @@ SNAPSHOT_SCRIPT = """
 	if (node.matches("script:not([type*=json])")) return inert.createElement("script");
 	const copy = inert.importNode(node, false);
 	if (!document.head?.contains(node)) {
-	  const style = hidingStyle(node);
+	  const style = tellingStyle(node);
 	  copy.setAttribute("style", style);
 	  if (style !== "display:none") copy.removeAttribute("hidden");
 	}
@@ -2905,19 +2916,21 @@ from _.catalogue.languages import phrases_for
 from _.catalogue.problems import CALLER_LEFT
 from _.host.openwebui.internals import (
 	Json,
+	edit_stored_answer,
 	is_saved_chat,
 	show_events,
-	store_output,
-	store_status,
 	stored_messages,
 )
-from _.host.openwebui.writes import Writes
+from _.host.openwebui.messages import text_of
+from _.host.openwebui.writes import DELAY_SECONDS, Writes
 
 EventSender = Callable[[Json], Awaitable[Any]]
 
 CARD_SECONDS = 300
 _CARD_REPEAT_SECONDS = 2
 _CALLER_CHECK_SECONDS = 0.25
+
+_OPEN_STATUS_SECONDS = 2
 _Value = TypeVar("_Value")
 
 
@@ -2938,7 +2951,6 @@ class Chat:
 	call_browser: EventSender | None
 
 	open_statuses: list[str] = field(default_factory=list)
-	writes: Writes = field(default_factory=Writes)
 
 	@property
 	def id(self) -> str:
@@ -2996,19 +3008,26 @@ class Chat:
 
 		return asyncio.ensure_future(stored_messages(self.id))
 
+	@cached_property
+	def writes(self) -> Writes:
+		return Writes(partial(edit_stored_answer, self.metadata))
+
 	async def show_status(self, description: str, *, done: bool = True, stored: Json | None = None) -> None:
 
 		self.open_statuses[:] = [] if done else [*self.open_statuses, description]
 		status = {"description": description, "done": done, **(stored or {})}
 		if self.is_saved:
-			self.writes.add(partial(store_status, self.metadata, status))
+			self.writes.add(
+				lambda answer: {"statusHistory": [*(answer.get("statusHistory") or []), status]},
+				after=DELAY_SECONDS if done else _OPEN_STATUS_SECONDS,
+			)
 		if self.is_shown_by_host:
 			await show_events(self.metadata, "status", [status])
 
 	async def show_output(self, output: list[Json]) -> None:
 
 		if self.is_saved:
-			self.writes.add(partial(store_output, self.metadata, output))
+			self.writes.add(lambda _: {"output": output, "content": text_of({"output": output})})
 		await show_events(self.metadata, "chat:completion", [{"output": output}])
 
 	async def confirm(self, card: dict[str, str]) -> bool | None:
@@ -3073,7 +3092,6 @@ from _.excerpting.wishes import Span
 from _.host.openwebui.chat import Chat
 from _.host.openwebui.internals import (
 	Json,
-	edit_stored_sources,
 	show_events,
 	sources_of_tool_result,
 	with_source_context,
@@ -3215,7 +3233,7 @@ class Citations:
 
 	def _store(self, edit: Callable[[list[Json]], list[Json]]) -> None:
 		if self._chat.is_saved:
-			self._chat.writes.add(partial(edit_stored_sources, self._chat.metadata, edit))
+			self._chat.writes.add(lambda answer: {"sources": edit(answer.get("sources") or [])})
 
 	@property
 	def _is_too_much(self) -> bool:
@@ -3297,6 +3315,8 @@ from _.fetching.network import Network
 
 Json = dict[str, Any]
 
+Edit = Callable[[Json], Json]
+
 OLDEST_HOST = "0.12.2"
 
 
@@ -3330,9 +3350,7 @@ _user_model = _needed("models.users", "UserModel")
 _model_entry = _needed("models.models", "Models.get_model_by_id")
 _chat_entry = _needed("models.chats", "Chats.get_chat_by_id")
 _chat_messages = _needed("models.chats", "Chats.get_messages_map_by_chat_id")
-_message_field = _needed("models.chats", "Chats.get_message_metadata")
-_update_message = _needed("models.chats", "Chats.upsert_message_to_chat_by_id_and_message_id")
-_add_status = _needed("models.chats", "Chats.add_message_status_to_chat_by_id_and_message_id")
+_locked_message = _needed("models.chats", "Chats.edit_message_output")
 _branch_to = _needed("utils.misc", "get_message_list")
 _error_detail = _needed("utils.misc", "get_response_error_detail")
 _has_permission = _needed("utils.access_control", "has_permission")
@@ -3418,18 +3436,11 @@ async def show_events(metadata: Json, kind: str, events: list[Json]) -> None:
 		await send({"type": kind, "data": event})
 
 
-async def store_status(metadata: Json, status: Json) -> None:
-	await _add_status(metadata["chat_id"], metadata["message_id"], status)
+async def edit_stored_answer(metadata: Json, edits: list[Edit]) -> None:
 
-
-async def edit_stored_sources(metadata: Json, edit: Callable[[list[Json]], list[Json]]) -> None:
-	place = metadata["chat_id"], metadata["message_id"]
-	sources = edit(list(await _message_field(*place, "sources") or []))
-	await _update_message(*place, {"sources": sources}, touch=False)
-
-
-async def store_output(metadata: Json, output: list[Json]) -> None:
-	await _update_message(metadata["chat_id"], metadata["message_id"], {"output": output}, touch=False)
+	async with _locked_message(metadata["chat_id"], metadata["message_id"]) as message:
+		for edit in edits if message else ():
+			message.update(edit(message))
 
 
 def output_being_continued() -> list[Json]:
@@ -3917,11 +3928,13 @@ def _count(value: object) -> int | None:
 ''',
 
 'host/openwebui/writes.py': '''\
-"""Stores an answer's statuses and sources behind its back: the host rewrites the whole chat for each."""
+"""Stores an answer's statuses and sources behind its back, several at once: a write is of the whole chat."""
 
 import asyncio
-from collections import deque
+import logging
 from collections.abc import Awaitable, Callable, Coroutine
+
+from _.host.openwebui.internals import Edit
 
 
 DELAY_SECONDS = 0.1
@@ -3929,6 +3942,7 @@ DELAY_SECONDS = 0.1
 _database = asyncio.Lock()
 
 _tasks: set["asyncio.Task[None]"] = set()
+log = logging.getLogger("webpage_assistant")
 
 
 def in_background(work: Coroutine[None, None, None]) -> "asyncio.Task[None]":
@@ -3941,26 +3955,29 @@ def in_background(work: Coroutine[None, None, None]) -> "asyncio.Task[None]":
 class Writes:
 	"""Those of one answer. They are made in order, and also if the answer is stopped."""
 
-	def __init__(self) -> None:
-		self._waiting: deque[Callable[[], Awaitable[object]]] = deque()
+	def __init__(self, store: Callable[[list[Edit]], Awaitable[None]]) -> None:
+		self._store = store
+		self._waiting: list[Edit] = []
 
-	def add(self, write: Callable[[], Awaitable[object]]) -> None:
-		self._waiting.append(write)
-		in_background(self._make_all(after=DELAY_SECONDS))
+	def add(self, edit: Edit, *, after: float = DELAY_SECONDS) -> None:
+		self._waiting.append(edit)
+		in_background(self._store_all(after))
 
 	async def finish(self) -> None:
 
 		if self._waiting:
-			await asyncio.shield(in_background(self._make_all(after=0)))
+			await asyncio.shield(in_background(self._store_all(after=0)))
 
-	async def _make_all(self, after: float) -> None:
+	async def _store_all(self, after: float) -> None:
 		await asyncio.sleep(after)
 		async with _database:
-			while self._waiting:
+			if edits := self._waiting.copy():
 				try:
-					await self._waiting[0]()
-				finally:
-					self._waiting.popleft()
+					await self._store(edits)
+				except Exception as error:
+					log.error("statuses or sources could not be stored (%s)", type(error).__name__)
+				else:
+					del self._waiting[: len(edits)]
 ''',
 
 'host/pipe.py': '''\
@@ -6343,7 +6360,10 @@ QUERY_PAGE = "Title: {title}\\nIt begins: {opening}\\nHeadings: {headings}"
 ENCODED_DATA = "[{size:,} characters of encoded data left out]"
 
 PAGE_MARK = "[Page {number}]"
-PDF_OUT_OF_TIME = "Incomplete: time ran out. Of the PDF's {count:,} pages, only these were read: {pages}."
+PDF_OUT_OF_TIME = (
+	"Incomplete: time ran out. Of the PDF's {count:,} pages, only these were read: {pages}. "
+	"To have any other page N read, the user must send the link again with #page=N at its end."
+)
 PDF_UNREAD_PAGES = (
 	"Incomplete: the text of these pages of the PDF could not be read, or only in part: {pages}."
 )
@@ -9724,9 +9744,6 @@ PAGE_GENRES = {
 	"a collection": word_set("collectionpage itemlist product.group"),
 }
 
-CURRENCY_WORD = re.compile(
-	r"\\b(?:USD|EUR|GBP|CHF|AUD|CAD|INR|SEK|NOK|DKK|PLN|kr|z\u0142|K\u010d|Ft|lei|TL|Rs|Rp)\\b|\u0440\u0443\u0431|\u0433\u0440\u043d|[\u5186\u5143\uc6d0\uffe5]"
-)
 PROFILE_ADDRESS = re.compile(r"/(?:u|users?|members?|profiles?|people)[/.?]|memberlist\\.php")
 AUTHOR_NAME = re.compile(r"author|user-?name|poster|creator")
 COMMENT_NAME = re.compile(r"comment(?!ar[iy])|kommentar")
@@ -10996,7 +11013,6 @@ import numpy as np
 from _.cleaning.blocks.structures import BlockForm
 from _.cleaning.parsing.document import Flags, Indices, Numbers
 from _.cleaning.parsing.markup_names import (
-	CURRENCY_WORD,
 	INFOBOX_NAME,
 	LIST_TAGS,
 	SIDE_BOX_NAME,
@@ -11007,6 +11023,7 @@ from _.cleaning.scoring.hashed_words import Glyph
 from _.cleaning.selection.plain import count_kinds, plain_page_content
 from _.cleaning.selection.posts import comments_on_an_article, post_details
 from _.text.characters import letters_of
+from _.text.currencies import CURRENCY
 
 
 _PLAIN_PAGE_KINDS = (16, 32)
@@ -11115,7 +11132,7 @@ def _prices_with_names(evidence: Evidence, kept: Flags) -> Flags:
 	)
 	is_price &= (blocks.element_sum(kept) > 0)[evidence.card]
 	for block in document.each(is_price & (glyphs[:, Glyph.CURRENCY] == 0)):
-		is_price[block] = bool(CURRENCY_WORD.search(blocks.openings[block]))
+		is_price[block] = bool(CURRENCY.search(blocks.openings[block]))
 	if not is_price.any():
 		return is_price
 	is_small = (blocks.last - blocks.first <= _MAX_CARD_BLOCKS) & (evidence.held_length <= _MAX_CARD_LENGTH)
@@ -11488,15 +11505,138 @@ def block_worth(evidence: Evidence, chances: Numbers, near: Numbers) -> Numbers:
 """What a reader can see or open."""
 ''',
 
-'cleaning/visibility/controls.py': '''\
-"""Which elements only work a form, and so are no part of the main text."""
+'cleaning/visibility/concealment.py': '''\
+"""CSS that puts text out of sight."""
+
+
+
 
 import re
 
+Style = dict[str, str]
+
+CLEAR = re.compile(r"transparent|#(?:\\w{3}|\\w{6}0)0\\b|\\w{3,5}\\((?:(?:[^(),]++,){3}|[^()/]++/) ?[0.]++%?\\)")
+_NO_COLOUR = ("", "inherit", "initial", "unset", "revert", "revert-layer")
+_CALL = re.compile(r"\\b(\\w++)\\(([^()]++)\\)")
+_VALUE = re.compile(r"(?:[^\\s,(]|\\([^()]*+\\))++")
+_NUMBER = re.compile(r"(-?(?:\\d*+\\.)?\\d++)\\D*")
+_LONG = re.compile(r"(?:-\\d{3}|999|0000)[\\d.]{0,9}+[cempirv%]")
+
+_HUGE = re.compile("999|0000")
+
+_MOTION = re.compile(r"transition|animation|will-change|(?:skew|translatez)\\(0")
+_FAR = 3000
+
+_ASIDE = 500
+_FAINT = 0.02
+
+
+def concealment(style: Style) -> bool | None:
+
+	calls = [call for call in style.items() if call[0] in ("opacity", "scale", "translate")]
+	for name in style.keys() & {"transform", "filter", "clip", "clip-path"}:
+		calls += _CALL.findall(style[name])
+	gone = {name for name, text in calls if _leaves_nothing(name, text)}
+
+	waits = bool(_MOTION.search(" ".join(style) + style.get("transform", "")))
+	if waits or style.keys() & {"transform", "translate", "scale"}:
+		gone.discard("opacity")
+	elif _is_flat(style):
+		return True
+	content = style.get("content-visibility")
+	if ("rect" in gone if waits else gone or content == "hidden") or _is_away(style, calls, waits):
+		return True
+	return False if content == "visible" or {("opacity", "1"), ("scale", "1")} & {*calls} else None
+
+
+def _number(text: str) -> float:
+
+	return float(found[1] if (found := _NUMBER.fullmatch(text)) else "nan")
+
+
+def _distance(text: str) -> float:
+
+	unit = 8 if "vh" in text else 1 if "p" in text or "%" in text else 30
+	return number * unit if abs(number := _number(text)) >= 100 else 0
+
+
+def _four(text: str) -> list[str]:
+
+	values = _VALUE.findall(text) or [""]
+	return [*values, values[1]] if len(values) == 3 else (values * 4)[:4]
+
+
+def _leaves_nothing(name: str, text: str) -> bool:
+	if name == "polygon":
+		return not text.strip("0 ,px%")
+	a, b, c, d = [_number(value) / (100 if "%" in value else 1) for value in _four(text)]
+	if name == "rect":
+		return b - d <= 1 or c - a <= 1
+	if name == "inset":
+		return not re.search("[1-9]0*[a-z]", text) and max(a + c, b + d) >= 1
+	if name.startswith("scale"):
+		return min(abs(a), abs(b)) < _FAINT
+	return name in ("opacity", "circle", "ellipse") and a < _FAINT
+
+
+def _is_flat(style: Style) -> bool:
+
+	return (
+		bool({"hidden", "clip"} & {*map(style.get, ("overflow", "overflow-x", "overflow-y"))})
+		and any(
+			style.get(bound + size) in ("0", "0px", "1px") and style.get("min-" + size, "0") == "0"
+			for size in (["height"] if "text-overflow" in style else ["height", "width"])
+			for bound in ("", "max-")
+		)
+		and not style.keys() & {"flex", "flex-grow", "padding-bottom"}
+		and "%" not in style.get("padding", "") + style.get("padding-top", "")
+	)
+
+
+def is_clear(style: Style) -> bool:
+	colour = style["color"]
+	if CLEAR.fullmatch(colour) and not re.search("background|stroke", " ".join(style)):
+		return True
+	return colour not in _NO_COLOUR and colour == style.get("background-color", style.get("background"))
+
+
+def _is_away(style: Style, calls: list[tuple[str, str]], waits: bool) -> bool:
+
+	if not _LONG.search(" ".join(style.values())):
+		return False
+	placed = style.get("position") in ("absolute", "fixed")
+	for axis, side in enumerate(("left", "top")):
+		inset, margin, padding = (
+			style.get(f"{box}-{side}".removeprefix("inset-")) or _four(style.get(box, ""))[axis - 1]
+			for box in ("inset", "margin", "padding")
+		)
+		opposite = style.get("bottom" if axis else "right") or _four(style.get("inset", ""))[axis + 1]
+		if inset == opposite and margin == "auto":
+			continue
+		inset = inset if axis or _distance(inset) else opposite
+		indent = "" if axis else style.get("text-indent", "")
+		if _distance(indent) + placed * _distance(inset) <= -_ASIDE and "%" not in inset + indent:
+			return True
+		moves = [inset, indent, margin, padding]
+
+		for name, text in calls:
+			move = (["0"] * ("y" in name) + _VALUE.findall(text) + ["0", "0"])[axis]
+			is_measured = waits or ("transform" in style and move.endswith(("px", "%")))
+			if "translate" in name and (_HUGE.search(move) or not is_measured):
+				moves.append(move)
+		total = sum(map(_distance, moves))
+		if total <= -_FAR or (total >= 9999 and _HUGE.search(str(moves))):
+			return True
+	return False
+''',
+
+'cleaning/visibility/controls.py': '''\
+"""Which elements only work a form, and so are no part of the main text."""
+
 from _.cleaning.parsing.document import Document, Flags
 from _.cleaning.parsing.markup_names import FIELD_TAGS, HEADING_TAGS, OPENABLE_NAME
+from _.text.currencies import PRICE
 
-_BARE_PRICE = re.compile(r"[$\u20ac\xa3\xa5\u20b9] ?\\d[\\d.,]*|\\d[\\d.,]*\\s?[$\u20ac\xa3\xa5\u20b9]")
 _MAX_FIELD_LABEL = 60
 
 
@@ -11515,7 +11655,7 @@ def find_controls(document: Document) -> Flags:
 			titles_panel
 			or OPENABLE_NAME.search(document.name(element))
 			or text.endswith(("?", "\uff1f"))
-			or _BARE_PRICE.fullmatch(text)
+			or PRICE.fullmatch(text)
 			or _stands_in_sentence(document, element)
 		)
 	fields = document.holding(document.tagged(*FIELD_TAGS))
@@ -11552,29 +11692,24 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from _.cleaning.parsing.document import Document, Flags
+from _.cleaning.visibility.concealment import CLEAR, concealment, is_clear
 
 _DESKTOP_PIXELS = 1280
 _MAX_RULE_CHARACTERS = 4000
 
 _MAX_SELECTOR_STEPS = 20_000_000
 
+
 _CSS_CONCEALING = (
-	r"(?<=opacity:)|(?<=clip:)|(?<=clip-path:)|(?<=\\s:)|(?<=transform:)[^;:]*?(?:999|scale\\(0)|"
-	r"\\s*+(?:-\\d{3}|999|hidden)"
+	r"(?<=(?:city|clip|path|lity|cale|...\\s):)|\\s*+(?:-\\d\\d\\d|999|10000|hidden|clip|super)|"
+	r"(?<=(?:form|lter|late|rgin|nset):)[^;:]*?(?:-\\d\\d\\d|999|0000|scale|opac)"
 )
-_CSS_MAY_CONCEAL = re.compile(rf":(?:{_CSS_CONCEALING}|(?<=color:))")
-_CSS_CLEAR = re.compile(r"transparent|(?:rgb|hsl)a\\([^()]{5,30}, ?0\\)")
+_CSS_MAY_CONCEAL = re.compile(f":(?:{_CSS_CONCEALING})")
 _CSS_TELLING = re.compile(
-	rf":(?:(?<=display:)|(?<=font-size:)|(?<=font:)|(?<=visibility:)|{_CSS_CONCEALING}|\\s*+super|"
-	rf"(?<=color:)\\s*+(?:#fff|white|{_CSS_CLEAR.pattern})|"
-	r"(?<=decoration:)[^;:]*?line-through|(?<=decoration-line:))"
+	rf":(?:(?<=(?:play|font|size):)|{_CSS_CONCEALING}|"
+	rf"(?<=color:)(?<!-color:)\\s*+(?:#fff|white|{CLEAR.pattern})|(?<=(?:ration|n-line):)[^;:]*?line-through)"
 )
 _CSS_ZERO = re.compile(r"(?:0++(?:\\.0++)?|\\.0++|0?\\.\\d++px|1px|0?\\.0\\d*+r?em)(?:[a-z]++|%)?(?:/.*)?")
-_CSS_FAR_AWAY = re.compile(r"(?:-\\d{5,9}|-[3-9]\\d{3}|-\\d{3,4}(?=r?em|v[wh])|9999\\d{0,5})(?:px|r?em|pt|v[wh])")
-
-_CSS_SOME_WAY_OFF = re.compile(r"-(?:[12]\\d|[5-9])\\d\\d(?:px|pt)")
-_CSS_NO_COLOUR = ("", "inherit", "initial", "unset", "revert", "revert-layer")
-_CSS_CLIPPED_AWAY = ("rect(0", "rect(1px", "inset(50%)", "inset(100%)")
 _CSS_MEDIA_WIDTH = re.compile(r"(min-width:|max-width:|width[<>]=?)(\\d{1,5})[\\d.]*(r?em)?")
 
 _CSS_SIMPLE_SELECTOR = re.compile(r"(?:[.#]?[\\w-]++[\\s>]*+){1,8}")
@@ -11588,7 +11723,7 @@ _Effects = dict[str, bool]
 def _declared_effects(text: str) -> _Effects:
 
 	style = {}
-	for part in text.replace("!important", "").split(";"):
+	for part in text.replace("!important", "").replace("-webkit-", "").split(";"):
 		name, _, value = part.partition(":")
 		style[name.strip()] = value.strip()
 	effects = {}
@@ -11601,44 +11736,17 @@ def _declared_effects(text: str) -> _Effects:
 			effects["sizeless"] = True
 		elif not size.endswith(("%", "inherit")) and (size.endswith("rem") or not size.endswith("em")):
 			effects["sizeless"] = False
-	if _CSS_MAY_CONCEAL.search(text) and _is_concealed(style):
+	if "color" in style and is_clear(style):
 		effects["concealed"] = True
-	elif style.get("opacity") == "1":
-		effects["concealed"] = False
+	elif _CSS_MAY_CONCEAL.search(text) and (state := concealment(style)) is not None:
+		effects["concealed"] = state
+	if style.get("background-clip") == "text":
+		effects["painted"] = True
 	if style.get("vertical-align") == "super":
 		effects["raised"] = True
 	if "line-through" in text:
 		effects["struck"] = True
 	return effects
-
-
-def _is_concealed(style: dict[str, str]) -> bool:
-	for name, value in style.items():
-		if name in ("left", "right", "top", "text-indent", "margin-left", "margin-top"):
-			is_placed = style.get("position") in ("absolute", "fixed") and "margin" not in name
-			is_off = (is_placed or name == "text-indent") and _CSS_SOME_WAY_OFF.fullmatch(value)
-			found = bool(is_off or _CSS_FAR_AWAY.fullmatch(value))
-		elif name == "transform":
-			found = value == "scale(0)" or ("999" in value and bool(_CSS_FAR_AWAY.search(value)))
-		elif name == "opacity":
-			found = bool(_CSS_ZERO.fullmatch(value)) and _is_still(style)
-		elif name in ("height", "max-height"):
-			clipped = style.get("overflow") == "hidden" and "padding-bottom" not in style
-			found = clipped and bool(_CSS_ZERO.fullmatch(value)) and _is_still(style)
-		elif name == "color":
-			is_clear = bool(_CSS_CLEAR.fullmatch(value)) and not any("background" in other for other in style)
-			blends_in = value == style.get("background-color", style.get("background"))
-			found = (blends_in and value not in _CSS_NO_COLOUR) or is_clear
-		else:
-			found = name in ("clip", "clip-path") and value.startswith(_CSS_CLIPPED_AWAY)
-		if found:
-			return True
-	return False
-
-
-def _is_still(style: dict[str, str]) -> bool:
-
-	return not any(name.startswith(("transition", "animation", "transform", "will-change")) for name in style)
 
 
 class Styling:
@@ -11668,6 +11776,9 @@ class Styling:
 			found |= self._matches(
 				selector for selector, names in named if not names or not undone >= {*names}
 			)
+
+		if effect == "concealed" and found.any():
+			found &= ~self._document.within(self.switched_on("painted"))
 		return found & ~self.inline(effect, False)
 
 	def switched_off(self, effect: str) -> Flags:
@@ -11685,22 +11796,21 @@ class Styling:
 		sheets = [
 			document.text(element)
 			for element in document.each(applied)
-			if _suits_desktop(document.attributes[element].get("media", ""))
+			if not (media := document.attributes[element].get("media")) or _suits_desktop(media)
 		]
 		if not sheets:
 			return
 		for element, name in document.ids:
 			self._elements_by_id["#" + name].append(element)
 		for selectors, declarations in _desktop_rules("\\n".join(sheets)):
-			used = [selector.strip() for selector in selectors.split(",") if self._may_match(selector)]
-			for effect, state in self._effects_of(declarations).items() if used else ():
-				for selector in used:
-					self._selectors[effect, not state].pop(selector, None)
-					self._selectors[effect, state][selector] = None
+			for written in selectors.split(","):
+				if self._may_match(selector := written.strip()):
+					for effect, state in self._effects_of(declarations).items():
+						self._selectors[effect, not state].pop(selector, None)
+						self._selectors[effect, state][selector] = None
 
 	def _may_match(self, selector: str) -> bool:
-		name = _CSS_NAME.search(selector.rstrip().rpartition(" ")[2].rpartition(">")[2])
-		name = name or _CSS_NAME.search(selector)
+		name = _CSS_NAME.search(selector.rpartition(" ")[2].rpartition(">")[2]) or _CSS_NAME.search(selector)
 		return not name or name[0][1:] in self._document.kinds_by_class or name[0] in self._elements_by_id
 
 	def _matches(self, selectors: Iterable[str]) -> Flags:
@@ -11733,7 +11843,7 @@ class Styling:
 
 def _subject_names(selector: str) -> list[str]:
 
-	return _CSS_NAME.findall(selector.rstrip().rpartition(" ")[2].rpartition(">")[2])
+	return _CSS_NAME.findall(selector.rpartition(" ")[2].rpartition(">")[2])
 
 
 def _desktop_rules(sheet: str) -> Iterator[tuple[str, str]]:
@@ -16715,6 +16825,8 @@ def _in_asked_section(pieces: tuple[SideText, ...], question: str) -> NDArray[np
 
 import re
 
+from _.text.currencies import PRICE
+
 
 def _any_of(patterns: str) -> re.Pattern[str]:
 	return re.compile("|".join(line.strip() for line in patterns.strip().splitlines()), re.I)
@@ -16735,6 +16847,15 @@ _REFERENCES = _any_of(r"""
 	zitier|r\xe9f\xe9rences|referencias|fuentes|refer\xeancias|fontes|\\bfonti\\b|^note$|bronnen|przypisy|\u017ar\xf3d\u0142a|kaynak
 	\u0438\u0441\u0442\u043e\u0447\u043d\u0438\u043a|\u043f\u0440\u0438\u043c\u0435\u0447\u0430\u043d\u0438|\u043b\u0438\u0442\u0435\u0440\u0430\u0442\u0443\u0440|\u0434\u0436\u0435\u0440\u0435\u043b|\u53c2\u8003|\u53c3\u8003|\u6765\u6e90|\u5f15\u7528|\u51fa\u5178|\u811a\u6ce8|\ucd9c\ucc98|\uac01\uc8fc|\ucc38\uace0|\u0645\u0631\u0627\u062c\u0639|\u0645\u0635\u0627\u062f\u0631
 """)
+_RETURNS = _any_of(r"""
+	\\breturns?\\b|refund|money.back|\\bsend\\b.{0,40}\\bback\\b|guarantee|warranty|r\xfcckgabe|widerruf|retour
+	zur\xfcck(?:geb|schick|send)|garant|rembours|devol|reembols|\\breso\\b|\u0432\u043e\u0437\u0432\u0440\u0430\u0442|\u0432\u0435\u0440\u043d\u0443\u0442\u044c|\u0433\u0430\u0440\u0430\u043d\u0442\u0438|\u9000\u8d27|\u9000\u6b3e|\u4fdd\u4fee
+	\u8fd4\u54c1|\u4fdd\u8a3c|\ubc18\ud488|\ud658\ubd88
+""")
+_DELIVERY = _any_of(r"""
+	\\bship(?:s|ping|ped)?\\b|deliver|postage|\\barrive|versand|liefer|livr(?:aison|ez)|env\xedo|entrega|spedizion
+	verzend|dostaw|\u0434\u043e\u0441\u0442\u0430\u0432\u043a|\u8fd0\u8d39|\u914d\u9001|\u9001\u6599|\ubc30\uc1a1
+""")
 
 SECTION_TOPICS = (
 	(_COMMENTS, _COMMENTS),
@@ -16750,10 +16871,7 @@ PAGE_FACTS = (
 			pre\xe7o|custa|prezz|prijs|\\bcen[ay]|fiyat|\u0446\u0435\u043d[\u0430\u044b\u0443]|\u0441\u0442\u043e\u0438\u0442|\u0441\u0442\u043e\u0438\u043c\u043e\u0441\u0442|\u0446\u0456\u043d\u0430|\u4ef7|\u50f9|\u591a\u5c11\u94b1|\u5024\u6bb5|\u3044\u304f\u3089
 			\u6599\u91d1|\uac00\uaca9|\uc5bc\ub9c8|\u0633\u0639\u0631
 		"""),
-		_any_of(r"""
-			[$\u20ac\xa3\xa5\u20b9\u20bd\u20a9\u20ba] ?\\d|\\d ?(?:[$\u20ac\xa3\u20bd\u20ba\u5186\u5143\uc6d0]|(?:usd|eur|gbp|chf|kr|z\u0142|k\u010d|tl)\\b|\u0440\u0443\u0431|\u0433\u0440\u043d)
-			\\b(?:usd|eur|chf|rs\\.?) ?\\d
-		"""),
+		PRICE,
 	),
 	(
 		_any_of(r"""
@@ -16775,9 +16893,10 @@ PAGE_FACTS = (
 		),
 	),
 	(
-		_any_of(
-			r"rat(?:ed|ing)|\\bstars|reviews|bewert|sterne|\\bnote\\b|valoraci|avalia|\u0440\u0435\u0439\u0442\u0438\u043d\u0433|\u043e\u0446\u0435\u043d\u043a|\u8bc4\u5206|\u8a55\u4fa1|\ud3c9\uc810"
-		),
+		_any_of(r"""
+			\\brat(?:ed?|ings?)\\b|\\bstars|reviews|bewert|sterne|\\bnote\\b|valoraci|avalia|\u0440\u0435\u0439\u0442\u0438\u043d\u0433|\u043e\u0446\u0435\u043d\u043a|\u8bc4\u5206
+			\u8a55\u4fa1|\ud3c9\uc810
+		"""),
 		_any_of(r"""
 			\\d\\)? ?(?:/ ?(?:5|10)\\b|out of|von 5|stars?|sterne|reviews?|ratings?|votes|bewertung|avis)|\u2605
 			^[1-5][.,]\\d\\b
@@ -16817,6 +16936,8 @@ SITE_FACTS = (
 		"""),
 		_any_of(r"\\d(?::\\d\\d| ?[ap]\\.?m\\b| ?uhr|h\\d\\d)"),
 	),
+	(_RETURNS, _RETURNS),
+	(_DELIVERY, _DELIVERY),
 )
 ''',
 
@@ -19486,6 +19607,21 @@ def plain_line(text: str, limit: int) -> str:
 
 	visible = strip_invisible(collapse_whitespace(text.lstrip()[: limit * 8]))
 	return " ".join(visible.split())[:limit].rstrip()
+''',
+
+'text/currencies.py': '''\
+"""How prices are written."""
+
+import re
+
+_SIGN = "[$\xa2-\xa5\u20a0-\u20c0\u0e3f\u058f\u5186\u5143\uc6d0\uffe5]"
+
+_NAME = (
+	r"(?<![^\\W\\d])(?-i:(?:USD|EUR|GBP|CHF|AUD|CAD|NZD|INR|JPY|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|AED|ZAR|"
+	r"[Kk]r|z\u0142|K\u010d|Ft|lei|TL|Rs|Rp|RM|\u043b\u0432|\u0433\u0440\u043d)(?![^\\W\\d])|\u0440\u0443\u0431)"
+)
+CURRENCY = re.compile(f"{_SIGN}|{_NAME}")
+PRICE = re.compile(rf"(?:{CURRENCY.pattern})\\.?\\s?\\d[\\d.,]{{0,20}}|\\d[\\d.,]{{0,20}}\\s?(?:{CURRENCY.pattern})")
 ''',
 
 'text/decoding.py': '''\
