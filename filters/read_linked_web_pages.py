@@ -1062,12 +1062,14 @@ import aiohttp
 
 from _.catalogue.causes import Cause
 from _.fetching.kinds import SNIFFED_BYTES, Labels
+from _.fetching.slots import LARGE_BODY_BYTES
 from _.results import UnreadableError
 
 MAX_PAGE_BYTES = 10 * 1024 * 1024
 MAX_PDF_BYTES = 50 * 1024 * 1024
 ACCEPTED_ENCODINGS = "gzip, deflate"
 _INFLATE_STEP = 256 * 1024
+_REST_SECONDS = 0.005
 _MAX_LAYERS = 3
 _FILE_NAME = re.compile(r'filename\\*?\\s*=\\s*"?([^";]*)')
 _GZIP_MAGIC = b"\\x1f\\x8b"
@@ -1134,7 +1136,8 @@ async def body_pieces(
 				raise UnreadableError(Cause.TOO_MANY_BYTES, megabytes=limit >> 20)
 			yield piece
 
-			await asyncio.sleep(0)
+			is_flood = inflaters and len(piece) == _INFLATE_STEP and size > LARGE_BODY_BYTES
+			await asyncio.sleep(_REST_SECONDS if is_flood else 0)
 	if not all(inflater.is_complete for inflater in inflaters):
 		raise UnreadableError(Cause.CUT_SHORT)
 
