@@ -53,6 +53,8 @@ async def open_turn(
     chat: Chat, messages: list[Json], attachments: list[Json], rules: Rules, plugin: object
 ) -> "Turn | None":
     """None if the chat has no links. `messages` must be as typed, with no file or page text in them yet."""
+    # The request holds the turn, and in a cycle both would outlive the answer.
+    chat = replace(chat, request=weakref.proxy(chat.request))
     conversation = await conversation_of(chat, messages, attachments, shared().memory)
     if not conversation or not (
         conversation.links or conversation.schemeless or conversation.has_refused_links
@@ -60,8 +62,7 @@ async def open_turn(
         return None
     if rules.reads and not await may_read_pages(chat.user):
         rules = replace(rules, mode=Mode.OFF)
-    # The request holds the turn, and in a cycle both would outlive the answer.
-    return Turn(replace(chat, request=weakref.proxy(chat.request)), conversation, rules, plugin)
+    return Turn(chat, conversation, rules, plugin)
 
 
 class Turn:
