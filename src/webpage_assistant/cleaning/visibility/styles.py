@@ -124,8 +124,8 @@ class Styling:
                         self._selectors[effect, state][selector] = None
 
     def _may_match(self, selector: str) -> bool:
-        name = _CSS_NAME.search(selector.rpartition(" ")[2].rpartition(">")[2]) or _CSS_NAME.search(selector)
-        return not name or name[0][1:] in self._document.kinds_by_class or name[0] in self._elements_by_id
+        names = _subject_names(selector) or _CSS_NAME.findall(selector)
+        return not names or names[0][1:] in self._document.kinds_by_class or names[0] in self._elements_by_id
 
     def _matches(self, selectors: Iterable[str]) -> Flags:
         found = self._document.flags([])
