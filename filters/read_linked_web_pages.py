@@ -5376,6 +5376,8 @@ async def open_turn(
 	chat: Chat, messages: list[Json], attachments: list[Json], rules: Rules, plugin: object
 ) -> "Turn | None":
 
+
+	chat = replace(chat, request=weakref.proxy(chat.request))
 	conversation = await conversation_of(chat, messages, attachments, shared().memory)
 	if not conversation or not (
 		conversation.links or conversation.schemeless or conversation.has_refused_links
@@ -5383,8 +5385,7 @@ async def open_turn(
 		return None
 	if rules.reads and not await may_read_pages(chat.user):
 		rules = replace(rules, mode=Mode.OFF)
-
-	return Turn(replace(chat, request=weakref.proxy(chat.request)), conversation, rules, plugin)
+	return Turn(chat, conversation, rules, plugin)
 
 
 class Turn:
@@ -11813,8 +11814,8 @@ class Styling:
 						self._selectors[effect, state][selector] = None
 
 	def _may_match(self, selector: str) -> bool:
-		name = _CSS_NAME.search(selector.rpartition(" ")[2].rpartition(">")[2]) or _CSS_NAME.search(selector)
-		return not name or name[0][1:] in self._document.kinds_by_class or name[0] in self._elements_by_id
+		names = _subject_names(selector) or _CSS_NAME.findall(selector)
+		return not names or names[0][1:] in self._document.kinds_by_class or names[0] in self._elements_by_id
 
 	def _matches(self, selectors: Iterable[str]) -> Flags:
 		found = self._document.flags([])
